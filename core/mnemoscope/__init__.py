@@ -1,0 +1,1 @@
+"""Mnemoscope: open, inspect and curate the memory of AI agents."""

@@ -1,0 +1,1 @@
+"""How far a memory is trusted, and why."""

@@ -1,0 +1,1 @@
+"""What people and agents do to memories: add, browse, vote, edit."""

@@ -1,0 +1,1 @@
+"""Skills and insights drawn from many memories."""

@@ -1,0 +1,1 @@
+"""The SQLite file: its journal, and the projections that queries read."""

@@ -1,0 +1,100 @@
+"""The vocabulary: what a memory is made of, going in and coming out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+Tier = Literal["episodic", "procedural", "declarative"]
+Kind = Literal["message", "tool_call", "task", "skill", "fact", "insight"]
+Status = Literal["active", "held", "archived", "superseded"]
+Source = Literal["user", "tool", "file", "agent", "web"]
+Actor = Literal["person", "agent", "system"]
+
+TIERS: tuple[Tier, ...] = get_args(Tier)
+KINDS: tuple[Kind, ...] = get_args(Kind)
+STATUSES: tuple[Status, ...] = get_args(Status)
+SOURCES: tuple[Source, ...] = get_args(Source)
+
+TIER_OF: Mapping[Kind, Tier] = {
+    "message": "episodic",
+    "tool_call": "episodic",
+    "task": "episodic",
+    "skill": "procedural",
+    "fact": "declarative",
+    "insight": "declarative",
+}
+
+GLOBAL = "global"
+"""The scope that every project sees."""
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Something that was said or done, on its way into the store."""
+
+    text: str
+    kind: Kind = "fact"
+    scope: str = GLOBAL
+    tags: tuple[str, ...] = ()
+    source: Source = "user"
+    at: float | None = None
+    """When it was said; None means now."""
+    strength: float = 1.0
+    speaker: str = ""
+    conversation: str = ""
+    origin: str = ""
+    """The file or address that it came from."""
+    sentence: str = ""
+    """The words that it was drawn from, when they differ from the text."""
+    ref: str = ""
+    """Its identity in the source, unique across files. A ref that was stored before adds nothing."""
+    details: Mapping[str, str] = field(default_factory=dict)
+    """Named extras. A tool call has `tool`, `inputs`, `outputs`, `outcome` (ok, failed, refused,
+    cancelled or unknown) and, where they apply, `command`, `purpose` and `path`."""
+    status: Status = "active"
+    pinned: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A stored memory, as it stood when it was read."""
+
+    id: str
+    text: str
+    tier: Tier
+    kind: Kind
+    scope: str
+    tags: tuple[str, ...]
+    status: Status
+    pinned: bool
+    confidence: float
+    up: int
+    down: int
+    at: str
+    """When it was first said, in ISO 8601."""
+    contested: bool
+    source: Source
+    speaker: str
+    conversation: str
+    origin: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Record.__dataclass_fields__} | {"tags": list(self.tags)}
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    """A memory with its details, as the miners read it."""
+
+    id: str
+    number: int
+    """Its place in this store: later arrivals have higher numbers."""
+    text: str
+    kind: Kind
+    scope: str
+    tags: tuple[str, ...]
+    source: Source
+    at: float
+    speaker: str
+    conversation: str
+    details: Mapping[str, str]
