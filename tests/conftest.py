@@ -1,7 +1,13 @@
+import json
 import os
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+from mnemoscope.store import Store
+from mnemoscope_cli.main import cli
+from tests.support import Clock
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -34,3 +40,27 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MNEMOSCOPE_HOME", str(folder / "mnemoscope"))
     monkeypatch.setenv("MNEMOSCOPE_EMBEDDER", "none")
     return folder
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def store(tmp_path, clock):
+    with Store(tmp_path / "store" / "memory.db", clock) as opened:
+        yield opened
+
+
+@pytest.fixture
+def command(store):
+    """Runs a command on `store` in this process, on the real clock, and returns its JSON or its text."""
+
+    def run(*arguments, as_json=True):
+        words = ["--store", str(store.path), *["--json"] * as_json, *map(str, arguments)]
+        result = CliRunner().invoke(cli, words, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout) if as_json else result.stdout
+
+    return run

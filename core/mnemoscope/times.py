@@ -54,3 +54,11 @@ def to_iso(seconds: float) -> str:
 
 def to_day(seconds: float) -> date:
     return to_datetime(seconds).date()
+
+
+def utc_offset(moment: Moment | None) -> float:
+    """The zone that a moment was written in, in seconds."""
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment.strip())
+    offset = moment.utcoffset() if isinstance(moment, datetime) else None
+    return offset.total_seconds() if offset else 0.0

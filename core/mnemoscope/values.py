@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 Tier = Literal["episodic", "procedural", "declarative"]
 Kind = Literal["message", "tool_call", "task", "skill", "fact", "insight"]
@@ -26,6 +26,14 @@ TIER_OF: Mapping[Kind, Tier] = {
 
 GLOBAL = "global"
 """The scope that every project sees."""
+
+
+class DateSpan(NamedTuple):
+    """The days, inclusive and in ISO 8601, that a phrase meant when it was said."""
+
+    phrase: str
+    start: str
+    end: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +61,8 @@ class Statement:
     cancelled or unknown) and, where they apply, `command`, `purpose` and `path`."""
     status: Status = "active"
     pinned: bool = False
+    utc_offset: float = 0.0
+    """The speaker's zone at `at`, in seconds, which decides what day "yesterday" was."""
 
 
 @dataclass(frozen=True, slots=True)

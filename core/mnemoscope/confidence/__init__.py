@@ -1,1 +1,1 @@
-"""How far a memory is trusted, and why."""
+"""How far a memory is trusted, why, and how that changes with time."""

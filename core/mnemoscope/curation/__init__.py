@@ -1,1 +1,1 @@
-"""What people and agents do to memories: add, browse, vote, edit."""
+"""What people and agents do to memories: state them, vote on them, change them."""

@@ -23,6 +23,7 @@ class ConfidenceSettings:
     contested_factor: float = setting(
         0.6, "Multiplies confidence while a contradiction is open", low=0.01, high=1
     )
+    echo_hours: float = setting(24.0, "Hours after a recall in which an agent's repeat of a hit adds nothing")
     healthy: float = setting(0.7, "The confidence from which a memory counts as healthy", high=1)
 
     def half_life(self, tier: Tier) -> float:

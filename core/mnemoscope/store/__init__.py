@@ -1,1 +1,5 @@
-"""The SQLite file: its journal, and the projections that queries read."""
+"""The SQLite store: a journal that is the truth, and the tables projected from it."""
+
+from mnemoscope.store.connection import Store
+
+__all__ = ["Store"]

@@ -1,0 +1,114 @@
+"""Adding and reading memories."""
+
+from collections.abc import Iterator
+
+import click
+
+from mnemoscope.confidence.explanation import Explanation, explain
+from mnemoscope.curation import intake
+from mnemoscope.store import memories, scopes
+from mnemoscope.text import counted, one_line
+from mnemoscope.times import to_iso, to_seconds, utc_offset
+from mnemoscope.values import KINDS, SOURCES, STATUSES, TIERS, Kind, Source, Statement, Status, Tier
+from mnemoscope_cli.session import Session, memory_line, pass_session
+
+
+@click.command()
+@click.argument("text")
+@click.option("--source", type=click.Choice(SOURCES), default="user", help="Who said it; you, by default.")
+@click.option("--scope", help="A project's path or name. Without it, the memory is global.")
+@click.option("--tag", "tags", multiple=True, help="A tag; repeat it for more.")
+@click.option("--at", metavar="TIME", help="When it was said, in ISO 8601.")
+@click.option("--conversation", default="", help="Repeats within one conversation count once.")
+@pass_session
+def remember(
+    session: Session,
+    text: str,
+    source: Source,
+    scope: str | None,
+    tags: tuple[str, ...],
+    at: str | None,
+    conversation: str,
+) -> None:
+    """Store a fact, or add evidence to one that is known.
+
+    \b
+    mnemoscope remember "Deploy from main only" --scope . --tag release
+    """
+    statement = Statement(
+        text,
+        scope=scopes.resolve(session.store, scope),
+        tags=tags,
+        source=source,
+        at=None if at is None else to_seconds(at),
+        conversation=conversation,
+        utc_offset=utc_offset(at),
+    )
+    session.report_memory(intake.remember(session.store, statement))
+
+
+@click.command()
+@click.argument("memory_id", metavar="ID")
+@click.option("--as-of", metavar="TIME", help="Show it as it stood, or will stand, at this time.")
+@pass_session
+def show(session: Session, memory_id: str, as_of: str | None) -> None:
+    """Show a memory, the reasons for its confidence, and its history."""
+    explanation = explain(session.store, memory_id, None if as_of is None else to_seconds(as_of))
+    session.report(explanation.to_json(), _explained(explanation))
+
+
+@click.command("list")
+@click.option("--tier", type=click.Choice(TIERS))
+@click.option("--kind", type=click.Choice(KINDS))
+@click.option("--status", type=click.Choice([*STATUSES, "all"]), default="active", show_default=True)
+@click.option("--scope", help="Only this project's memories, or with `global` only the global ones.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N")
+@pass_session
+def list_memories(
+    session: Session,
+    tier: Tier | None,
+    kind: Kind | None,
+    status: Status,
+    scope: str | None,
+    limit: int | None,
+) -> None:
+    """List memories, the latest first."""
+    records = memories.listed(
+        session.store,
+        tier=tier,
+        kind=kind,
+        status=status if status in STATUSES else None,
+        scope=None if scope is None else scopes.resolve(session.store, scope),
+        limit=limit,
+    )
+    result = {"memories": [record.to_json() for record in records]} if session.as_json else {}
+    session.report(result, map(memory_line, records))
+
+
+@click.command()
+@pass_session
+def stats(session: Session) -> None:
+    """Count the memories in use."""
+    found = memories.stats(session.store)
+    lines = [f"{counted(found.memories, 'memory')} in use in {session.store.path}"]
+    for heading, counts in vars(found).items():
+        if isinstance(counts, dict) and any(counts.values()):
+            parts = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count)
+            lines.append(f"  {heading.replace('_', ' '):<10} {parts}")
+    session.report(vars(found), lines)
+
+
+def _explained(explanation: Explanation) -> Iterator[str]:
+    record = explanation.record
+    yield record.text
+    yield f"\n{record.id}  {record.kind}, {record.status}{', pinned' * record.pinned}, in {record.scope}"
+    if record.tags:
+        yield f"tags: {', '.join(record.tags)}"
+    for span in explanation.dates:
+        yield f"“{span.phrase}” means {span.start}" + f" to {span.end}" * (span.end != span.start)
+    yield f"\nconfidence {record.confidence:.3f}"
+    for factor in explanation.factors:
+        yield f"  {factor.delta:+.3f}  {factor.name:<9} {explanation.reasons[factor.name]}"
+    yield "\nhistory"
+    for event in explanation.history:
+        yield f"  {to_iso(event.at)[:16]}  {one_line(event.summary, 100)}{' (undone)' * event.undone}"

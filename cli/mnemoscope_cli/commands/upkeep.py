@@ -1,0 +1,47 @@
+"""Background work on demand, and settings."""
+
+import click
+
+from mnemoscope import upkeep
+from mnemoscope.settings import Settings
+from mnemoscope.times import to_seconds
+from mnemoscope_cli.session import Session, pass_session
+
+
+@click.command()
+@click.option("--as-of", metavar="TIME", help="Work as if it were this time.")
+@pass_session
+def maintain(session: Session, as_of: str | None) -> None:
+    """Do all pending background work: embedding, mining, checks."""
+    if as_of is not None:
+        moment = to_seconds(as_of)
+        session.store.clock = lambda: moment
+    with session.progress() as progress:
+        report = upkeep.maintain(session.store, progress)
+    for warning in report.warnings:
+        session.warn(warning)
+    lines = [f"{name.replace('_', ' ')}: {count:,}" for name, count in report.counts.items() if count]
+    session.report({**report.counts, "warnings": report.warnings}, lines or "Nothing was pending.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("value", required=False)
+@click.option("--reset", is_flag=True, help="Put NAME back to its default.")
+@pass_session
+def settings(session: Session, name: str | None, value: str | None, reset: bool) -> None:
+    """List the store's settings, or show or change one.
+
+    \b
+    mnemoscope settings confidence.half_life_declarative 180
+    """
+    current = session.store.settings
+    if name is not None:
+        current.rules(name)
+        if reset:
+            current = session.store.change_settings({name: Settings().flat()[name]})
+        elif value is not None:
+            current = session.store.change_settings({name: value})
+    shown = {each: now for each, now in current.flat().items() if name in (None, each)}
+    lines = (f"{each} = {now}    # {current.rules(each)['about']}" for each, now in shown.items())
+    session.report({"settings": shown}, lines)

@@ -1,0 +1,118 @@
+"""Why a memory's confidence is what it is, on any date."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mnemoscope.confidence import model
+from mnemoscope.confidence.evidence import DOWN, UP
+from mnemoscope.confidence.model import Case, Factor
+from mnemoscope.confidence.timeline import Timeline, timeline
+from mnemoscope.curation.history import SOURCE_NAMES, Event, history
+from mnemoscope.errors import NotFoundError
+from mnemoscope.settings.confidence import ConfidenceSettings
+from mnemoscope.store import Store, journal, memories
+from mnemoscope.store.fold import MemoryState, fold
+from mnemoscope.store.journal import Entry
+from mnemoscope.text import counted
+from mnemoscope.times import DAY
+from mnemoscope.values import SOURCES, DateSpan, Record
+
+
+@dataclass(frozen=True)
+class Explanation:
+    record: Record
+    factors: Sequence[Factor]
+    reasons: Mapping[str, str]
+    """Each factor in words, by its name."""
+    dates: Sequence[DateSpan]
+    history: Sequence[Event]
+    details: Mapping[str, str]
+    sentence: str
+    """The words that the memory was drawn from, if they differ from its text."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.record.to_json() | {
+            "factors": [
+                {"name": each.name, "delta": each.delta, "reason": self.reasons[each.name]}
+                for each in self.factors
+            ],
+            "dates": [span._asdict() for span in self.dates],
+            "history": [event.to_json() for event in self.history],
+            "details": dict(self.details),
+            "sentence": self.sentence,
+        }
+
+
+def explain(store: Store, memory_id: str, as_of: float | None = None) -> Explanation:
+    return explain_with_timeline(store, memory_id, as_of)[0]
+
+
+def explain_with_timeline(
+    store: Store, memory_id: str, as_of: float | None = None
+) -> tuple[Explanation, Timeline, MemoryState]:
+    with store.reading():
+        record = memories.get(store, memory_id)
+        entries = journal.about(store, record.id)
+        if (state := fold(entries)) is None:
+            raise NotFoundError(
+                f"The journal has no readable entry for {record.id}. Run `mnemoscope doctor`."
+            )
+        course = timeline(store, state)
+    settings = store.settings.confidence
+    at, known_until = (store.clock(), math.inf) if as_of is None else (as_of, as_of)
+    case = course.case(known_until)
+    then = state if as_of is None else _as_it_stood(entries, as_of) or state
+    record = replace(
+        record,
+        text=then.text,
+        tags=tuple(then.tags),
+        status=then.status,
+        pinned=case.pinned,
+        contested=case.contested,
+        confidence=model.confidence(case, at, settings),
+        up=sum(UP <= sort < DOWN for _, _, sort in case.pieces),
+        down=sum(sort >= DOWN for _, _, sort in case.pieces),
+    )
+    explanation = Explanation(
+        record,
+        model.factors(case, at, settings),
+        _reasons(case, record, at, settings),
+        then.dates,
+        [event for event in history(entries, state) if event.at <= known_until],
+        then.details,
+        next((seen.sentence for seen in state.observations if seen.sentence), ""),
+    )
+    return explanation, course, state
+
+
+def _as_it_stood(entries: Sequence[Entry], at: float) -> MemoryState | None:
+    return fold([entry for entry in entries if entry.op != "set" or entry.at <= at])
+
+
+def _reasons(case: Case, record: Record, at: float, settings: ConfidenceSettings) -> dict[str, str]:
+    sources = Counter(SOURCES[sort] for _, _, sort in case.pieces if sort < UP)
+    stated = [when for when, _, sort in case.pieces if sort < UP]
+    reasons = {
+        "prior": "Where every memory starts",
+        "evidence": f"{counted(len(stated), 'statement')}, echoes aside" if stated else "Not stated yet",
+        "source": ", ".join(
+            f"{SOURCE_NAMES[source]} counts {settings.reliability(source):g}" for source in sources
+        ).capitalize(),
+        "age": _age_reason(case, at - max(stated, default=at), settings),
+        "feedback": f"{record.up:,} up, {record.down:,} down" if record.up + record.down else "No votes",
+        "conflict": f"Disputed, so × {settings.contested_factor:g}" if case.contested else "Undisputed",
+    }
+    if settings.strategy == "fixed-rate":
+        reasons |= dict.fromkeys(("evidence", "source", "age"), "Left out by the fixed-rate strategy")
+    return reasons
+
+
+def _age_reason(case: Case, age: float, settings: ConfidenceSettings) -> str:
+    if case.pinned:
+        return "Pinned, so it does not age"
+    days = int(max(0, age) // DAY)
+    when = f"{counted(days, 'day')} old" if days else "Less than a day old"
+    return f"{when}; support halves in {settings.half_life(case.tier):g} days"

@@ -1,0 +1,130 @@
+"""Taking statements in: each becomes a new memory, more evidence for one, or nothing."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Literal, NamedTuple
+
+from mnemoscope.curation import edits
+from mnemoscope.curation.statements import Prepared, prepare
+from mnemoscope.errors import NotAllowedError
+from mnemoscope.review.proposals import propose
+from mnemoscope.review.screening import held_proposal
+from mnemoscope.store import Store, memories
+from mnemoscope.store.changes import Change, changing
+from mnemoscope.store.journal import to_json
+from mnemoscope.text import digest
+from mnemoscope.values import Actor, Record, Statement
+
+Outcome = Literal["added", "repeated", "unchanged", "purged"]
+
+
+class Taken(NamedTuple):
+    id: str
+    outcome: Outcome
+    """`repeated` is more evidence for a memory that was there; `unchanged` and `purged` wrote nothing."""
+
+
+def remember(store: Store, statement: Statement, actor: Actor = "person") -> Record:
+    """Store one statement. A person who says again what they had put away brings it back."""
+    prepared = prepare(replace(statement, text=statement.text.strip()), store.clock())
+    in_person = actor == "person" and statement.source == "user"
+    with changing(store, "Add a memory", actor) as change:
+        [taken] = _Intake(store, change, [prepared], past_purges=in_person).run()
+        if taken.outcome == "purged":
+            raise NotAllowedError("This was purged from the store, and only its user can state it again.")
+        record = memories.get(store, taken.id)
+        if taken.outcome != "repeated":
+            return record
+        if in_person and record.status != "active":
+            edits.set_status(store, [record.id], "active")
+        edits.retag(store, [record.id], add=statement.tags)
+        return memories.get(store, record.id)
+
+
+def take_in(store: Store, change: Change, batch: Sequence[Prepared]) -> list[Taken]:
+    """Store many statements. What was archived stays archived, and what was purged stays away."""
+    return _Intake(store, change, batch, past_purges=False).run()
+
+
+def memory_with_ref(store: Store, ref: str) -> str | None:
+    """The memory, purged or not, that a statement with this `ref` went into."""
+    found: str | None = store.value("SELECT memory FROM refs WHERE ref = ?", (digest(ref),))
+    return found
+
+
+class _Intake:
+    def __init__(self, store: Store, change: Change, batch: Sequence[Prepared], *, past_purges: bool) -> None:
+        change.flush()
+        self._store, self._change, self._batch, self._past_purges = store, change, batch, past_purges
+        refs = [each.ref for each in batch if each.ref]
+        keys = [each.key for each in batch if each.key]
+        self._by_ref = self._pairs("SELECT ref, memory FROM json_each(?) JOIN refs ON ref = value", refs)
+        # Of several memories with one text, the last row wins: the one in use.
+        self._by_key = self._pairs(
+            "SELECT m.key, m.id FROM json_each(?) JOIN memories m ON m.key = value"
+            " ORDER BY status = 'active', m.id",
+            keys,
+        )
+        self._in_journal = self._pairs(
+            "SELECT value, '' FROM json_each(?) WHERE EXISTS (SELECT 1 FROM journal WHERE subject = value)",
+            [each.key or each.ref or "" for each in batch],
+        )
+
+    def run(self) -> list[Taken]:
+        taken = [self._take(each) for each in self._batch]
+        self._change.flush()
+        for prepared, (memory_id, outcome) in zip(self._batch, taken, strict=True):
+            if prepared.held_because and outcome == "added":
+                propose(
+                    self._store, held_proposal(memories.get(self._store, memory_id), prepared.held_because)
+                )
+        return taken
+
+    def _pairs(self, sql: str, values: list[str]) -> dict[str, str]:
+        return dict(self._store.query(sql, (to_json(values),))) if values else {}
+
+    def _take(self, prepared: Prepared) -> Taken:
+        if prepared.ref in self._by_ref:
+            return Taken(self._by_ref[prepared.ref], "unchanged")
+        known = self._by_key.get(prepared.key or "")
+        taken = self._repeat(known, prepared) if known else self._add(prepared)
+        if taken.outcome in ("added", "repeated"):
+            if prepared.ref:
+                self._by_ref[prepared.ref] = taken.id
+            if prepared.key:
+                self._by_key[prepared.key] = taken.id
+        return taken
+
+    def _repeat(self, memory_id: str, prepared: Prepared) -> Taken:
+        if prepared.body["source"] == "agent" and self._was_just_served(memory_id, prepared.body["said"]):
+            return Taken(memory_id, "unchanged")
+        self._change.append("observe", memory_id, prepared.body | {"again": True}, ref=prepared.ref)
+        return Taken(memory_id, "repeated")
+
+    def _was_just_served(self, memory_id: str, said: float) -> bool:
+        last = self._store.value(
+            "SELECT last FROM served JOIN memories USING (number) WHERE id = ?", (memory_id,)
+        )
+        return last is not None and abs(said - last) <= self._store.settings.confidence.echo_hours * 3600
+
+    def _add(self, prepared: Prepared) -> Taken:
+        # Ids come from the content, so devices that learn one thing apart end with one memory.
+        natural = prepared.key or prepared.ref or secrets.token_hex(8)
+        if natural not in self._in_journal:
+            self._change.append("observe", natural, prepared.body, ref=prepared.ref, new=True)
+            return Taken(natural, "added")
+        salts = count(1)
+        memory_id = natural
+        while self._is_spent(memory_id):
+            if not self._past_purges and self._store.value("SELECT 1 FROM purged WHERE id = ?", (memory_id,)):
+                return Taken(memory_id, "purged")
+            memory_id = digest(natural, str(next(salts)))
+        self._change.append("observe", memory_id, prepared.body, ref=prepared.ref)
+        return Taken(memory_id, "added")
+
+    def _is_spent(self, memory_id: str) -> bool:
+        """Whether the id belongs to a memory that was reworded or purged since."""
+        sql = "SELECT 1 FROM memories WHERE id = ?1 UNION ALL SELECT 1 FROM purged WHERE id = ?1"
+        return bool(self._store.value(sql, (memory_id,)))

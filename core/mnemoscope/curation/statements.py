@@ -1,0 +1,94 @@
+"""Checking and cleaning a statement before the write lock is taken."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from mnemoscope.distill.dates import resolve_dates
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.masking import mask
+from mnemoscope.review.screening import reason_to_hold
+from mnemoscope.store.journal import Body
+from mnemoscope.store.memory_tables import text_key
+from mnemoscope.text import digest, storable
+from mnemoscope.times import is_moment, to_day
+from mnemoscope.values import GLOBAL, KINDS, SOURCES, STATUSES, Statement
+
+MAX_TEXT = 1_000_000
+"""Characters in one memory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    """A statement as the body of an `observe` entry."""
+
+    body: Body
+    key: str | None
+    ref: str | None
+    held_because: str
+
+
+def prepare(statement: Statement, now: float) -> Prepared:
+    """Raises InvalidInputError, naming the cause, for a statement that cannot be stored."""
+    _check(statement)
+    text = clean_text(statement.text)
+    scope = storable(statement.scope) or GLOBAL
+    body: Body = {"text": text, "kind": statement.kind, "scope": scope, "source": statement.source}
+    body["said"] = now if statement.at is None else statement.at
+    held_because = reason_to_hold(text, statement) if statement.status == "active" else ""
+    optional = {
+        "tags": statement.tags and clean_tags(statement.tags),
+        "speaker": statement.speaker and clean(statement.speaker),
+        "conversation": storable(statement.conversation),
+        "origin": statement.origin and clean(statement.origin),
+        "sentence": statement.sentence and clean(statement.sentence),
+        "details": {storable(name): clean(value) for name, value in statement.details.items() if value},
+        "status": "held" if held_because else statement.status != "active" and statement.status,
+        "pinned": statement.pinned,
+        "dates": statement.kind != "tool_call" and resolve_dates(text, _day_said(statement, now)),
+    }
+    body |= {name: value for name, value in optional.items() if value}
+    if statement.strength != 1:
+        body["strength"] = statement.strength
+    ref = digest(statement.ref) if statement.ref else None
+    return Prepared(body, text_key(statement.kind, scope, text), ref, held_because)
+
+
+def clean(text: str) -> str:
+    return mask(storable(text))
+
+
+def clean_text(text: str) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidInputError("A memory needs some text.")
+    if len(text) > MAX_TEXT:
+        raise InvalidInputError(f"A memory can have {MAX_TEXT:,} characters, and this has {len(text):,}.")
+    return clean(text)
+
+
+def clean_tags(tags: Iterable[str]) -> list[str]:
+    spaced = (" ".join(clean(tag).split()) for tag in tags)
+    return list({tag.casefold(): tag for tag in spaced if tag}.values())
+
+
+def local_day(moment: float) -> date:
+    return to_day(moment + time.localtime(moment).tm_gmtoff)
+
+
+def _day_said(statement: Statement, now: float) -> date:
+    return local_day(now) if statement.at is None else to_day(statement.at + statement.utc_offset)
+
+
+def _check(statement: Statement) -> None:
+    for name, value, known in (
+        ("kind", statement.kind, KINDS),
+        ("source", statement.source, SOURCES),
+        ("status", statement.status, STATUSES),
+    ):
+        if value not in known:
+            raise InvalidInputError(f"The {name} must be one of {', '.join(known)}, not {value!r}.")
+    if not 0 <= statement.strength <= 1:
+        raise InvalidInputError(f"The strength must be from 0 to 1, not {statement.strength}.")
+    if statement.at is not None and not is_moment(statement.at):
+        raise InvalidInputError(f"The time {statement.at} is outside the years 1000 to 9000.")

@@ -1,0 +1,245 @@
+"""One connection to a store. Each thread and process opens its own."""
+
+import json
+import os
+import platform
+import random
+import secrets
+import stat
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import apsw
+
+from mnemoscope.errors import InvalidInputError, StoreError
+from mnemoscope.settings import Settings, Value
+from mnemoscope.store import migrations
+from mnemoscope.store.failures import explained
+from mnemoscope.text import digest
+from mnemoscope.times import Clock
+
+if TYPE_CHECKING:
+    from mnemoscope.store.changes import Change
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+LOCK_PATIENCE = 120.0
+"""Seconds that a writer waits for another."""
+
+_FAILURES = (apsw.Error, UnicodeEncodeError)
+
+
+class Store:
+    def __init__(self, path: Path | str, clock: Clock = time.time) -> None:
+        """Open the store at `path`, creating it on first use."""
+        self.path = Path(path).expanduser().absolute()
+        self.clock = clock
+        self.open_change: Change | None = None
+        self._writing = False
+        self._waiting_since = 0.0
+        self._settings = ("{}", Settings())
+        try:
+            self.read_only = _is_read_only(self.path)
+            self.db = _connect(self.path, self.read_only)
+        except OSError as error:
+            raise StoreError(f"Cannot open the store {self.path}: {error.strerror}.") from error
+        except _FAILURES as error:
+            raise explained(error, self.path) from error
+        try:
+            self._prepare()
+        except BaseException:
+            self.db.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def query(self, sql: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
+        """Run `sql` to its end: a half-read cursor would block checkpoints and hide others' writes."""
+        try:
+            return self.db.execute(sql, parameters).fetchall()
+        except _FAILURES as error:
+            raise explained(error, self.path) from error
+
+    def value(self, sql: str, parameters: Parameters = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.query(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [row[0] for row in self.query(sql, parameters)]
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> None:
+        self.query(sql, parameters)
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        try:
+            self.db.executemany(sql, rows).fetchall()
+        except _FAILURES as error:
+            raise explained(error, self.path) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Several queries that see one state of the store."""
+        if self.db.in_transaction:
+            yield
+            return
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._roll_back()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One short transaction, which nested blocks join. Memories change through `changes.changing`."""
+        if self._writing:
+            yield
+            return
+        if self.read_only:
+            raise explained(apsw.ReadOnlyError(), self.path)
+        self.execute("BEGIN IMMEDIATE")
+        self._writing = True
+        try:
+            yield
+            self.execute("COMMIT")
+        finally:
+            self._writing = False
+            self._roll_back()
+
+    def meta(self, key: str, default: str = "") -> str:
+        """A small local value, such as a cursor. It is neither synced nor exported."""
+        found: str | None = self.value("SELECT value FROM meta WHERE key = ?", (key,))
+        return default if found is None else found
+
+    def set_meta(self, key: str, value: str) -> None:
+        with self.writing():
+            self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
+
+    @property
+    def device(self) -> str:
+        return self.meta("device")
+
+    def renew_device(self) -> None:
+        """Write under a new device id from here on, as a copy of a store must."""
+        self.set_meta("device", secrets.token_hex(6))
+
+    @property
+    def settings(self) -> Settings:
+        stored = self.meta("settings", "{}")
+        if stored != self._settings[0]:
+            self._settings = (stored, _readable_settings(stored))
+        return self._settings[1]
+
+    def change_settings(self, changes: Mapping[str, Value]) -> Settings:
+        with self.writing():
+            wanted, defaults = self.settings.changed(changes).flat(), Settings().flat()
+            differing = {name: value for name, value in wanted.items() if value != defaults[name]}
+            self.set_meta("settings", json.dumps(differing))
+        return self.settings
+
+    def folder(self, purpose: str) -> Path:
+        """A folder beside the store for its `cache`, `backups` or `versions`. It may not exist yet."""
+        return self.path.with_name(f"{self.path.name}-{purpose}")
+
+    def data_version(self) -> int:
+        """A number that moves when another connection commits."""
+        version: int = self.value("PRAGMA data_version")
+        return version
+
+    def _roll_back(self) -> None:
+        if self.db.in_transaction:
+            self.execute("ROLLBACK")
+
+    def _wait_for_lock(self, attempts: int) -> bool:
+        # SQLite's own handler backs off to 100 ms, and so misses the gaps between an import's batches.
+        if attempts == 0:
+            self._waiting_since = time.monotonic()
+        time.sleep(random.uniform(0.0005, 0.003))
+        return time.monotonic() - self._waiting_since < LOCK_PATIENCE
+
+    def _prepare(self) -> None:
+        self.db.set_busy_handler(self._wait_for_lock)
+        try:
+            current = migrations.format_of(self.db, self.path) == len(migrations.MIGRATIONS)
+            self.execute("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536")
+            if not self.read_only:
+                self._use_wal()
+            if not current:
+                with self.writing():
+                    migrations.migrate(self.db, self.path)
+            if not self.read_only:
+                self._claim_device()
+        except apsw.Error as error:
+            raise explained(error, self.path) from error
+
+    def _use_wal(self) -> None:
+        # Switching to WAL fails at once, past the busy handler, while another process does the same.
+        deadline = time.monotonic() + LOCK_PATIENCE
+        while True:
+            try:
+                self.db.execute("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 67108864").fetchall()
+                return
+            except apsw.BusyError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(random.uniform(0.001, 0.01))
+
+    def _claim_device(self) -> None:
+        place = digest(platform.node(), str(self.path.stat().st_ino))
+        if self.meta("place") != place:
+            with self.writing():
+                if self.meta("place") != place:
+                    self.renew_device()
+                    self.set_meta("place", place)
+
+
+def _is_read_only(path: Path) -> bool:
+    return path.exists() and not all(
+        os.access(each, os.W_OK) and each.stat().st_mode & stat.S_IWUSR for each in (path, path.parent)
+    )
+
+
+def _connect(path: Path, read_only: bool) -> apsw.Connection:
+    if read_only:
+        # With no log to replay, `immutable` spares SQLite from making files beside the store.
+        options = "" if Path(f"{path}-wal").exists() else "?immutable=1"
+        return apsw.Connection(path.as_uri() + options, apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Not touch(): closing a file drops the locks that other connections of this process hold on it.
+        empty = path.with_name(f".{path.name}.{secrets.token_hex(4)}.new")
+        empty.touch(mode=0o600)
+        try:
+            os.link(empty, path)
+        except FileExistsError:
+            pass  # another process made it first
+        except OSError:  # a file system with no hard links
+            path.touch(mode=0o600)
+        finally:
+            empty.unlink()
+    return apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE, statementcachesize=256)
+
+
+def _readable_settings(stored: str) -> Settings:
+    """The stored settings, with a malformed one counting as absent."""
+    settings = Settings()
+    try:
+        changes = dict(json.loads(stored))
+    except (ValueError, TypeError):
+        return settings
+    for name, value in changes.items():
+        try:
+            settings = settings.changed({name: value})
+        except InvalidInputError:
+            continue
+    return settings

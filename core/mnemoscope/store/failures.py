@@ -1,0 +1,28 @@
+"""SQLite's failures in words that a user can act on."""
+
+from pathlib import Path
+
+import apsw
+
+from mnemoscope.errors import InvalidInputError, StoreError
+
+_RESTORE = "Run `mnemoscope doctor`, or bring back a backup with `mnemoscope restore-backup`."
+_REASONS: dict[type[Exception], str] = {
+    apsw.FullError: "The disk that holds {path} is full. Nothing was changed; free some space and try again.",
+    apsw.ReadOnlyError: "The store {path} is read-only, so nothing was changed.",
+    apsw.NotADBError: "{path} is not a Mnemoscope store, or its first page is damaged. It was left as it is.",
+    apsw.CorruptError: "The store {path} is damaged. " + _RESTORE,
+    apsw.BusyError: "Another process has kept {path} locked for too long. Nothing was changed; try again.",
+    apsw.CantOpenError: "Cannot open the store {path}. Check that it is a file that you may read and write.",
+    apsw.IOError: "Reading or writing {path} failed ({error}). The disk may be full or failing.",
+    apsw.TooBigError: "A value is too large for the store {path}.",
+}
+
+
+def explained(error: Exception, path: Path) -> Exception:
+    """The error to raise for `error`. One that no user can mend is a bug, and stays as it is."""
+    if isinstance(error, UnicodeEncodeError):
+        return InvalidInputError(f"{error.object[:80]!a} is not valid Unicode text.")
+    if reason := _REASONS.get(type(error)):
+        return StoreError(reason.format(path=path, error=error))
+    return error

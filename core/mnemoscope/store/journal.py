@@ -1,0 +1,92 @@
+"""Journal entries, and reading and inserting them. docs/store.md describes each op's body."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, get_args
+
+from mnemoscope.store.connection import Parameters, Store
+from mnemoscope.values import Actor
+
+Op = Literal["observe", "vote", "set", "undo", "purge", "propose", "decide"]
+OPS: tuple[Op, ...] = get_args(Op)
+Body = dict[str, Any]
+
+to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+class Entry(NamedTuple):
+    pos: int
+    device: str
+    seq: int
+    id: str
+    at: float
+    actor: Actor
+    action: str
+    op: Op
+    subject: str
+    ref: str | None
+    body: Body
+
+
+def select(store: Store, condition: str, parameters: Parameters = ()) -> list[Entry]:
+    rows = store.query(f"SELECT * FROM journal WHERE {condition}", parameters)
+    return [Entry._make((*row[:-1], _body(row[-1]))) for row in rows]
+
+
+def about(store: Store, subject: str) -> list[Entry]:
+    """A subject's entries in their order of arrival."""
+    return sorted(select(store, "subject = ?", (subject,)))
+
+
+def stream(store: Store, after: int = 0, batch: int = 2000) -> Iterator[Entry]:
+    """Every entry past a position, a batch in memory at a time."""
+    while entries := select(store, "pos > ? ORDER BY pos LIMIT ?", (after, batch)):
+        yield from entries
+        after = entries[-1].pos
+
+
+def last_pos(store: Store) -> int:
+    pos: int = store.value("SELECT coalesce(max(pos), 0) FROM journal")
+    return pos
+
+
+def last_seq(store: Store, device: str) -> int:
+    seq: int = store.value("SELECT coalesce(max(seq), 0) FROM journal WHERE device = ?", (device,))
+    return seq
+
+
+def insert(store: Store, entries: Iterable[Entry]) -> None:
+    """Add entries. The caller projects their subjects in the same transaction."""
+    store.execute_many(
+        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(*entry[:-1], to_json(entry.body)) for entry in entries],
+    )
+
+
+def undo_rounds(entries: Sequence[Entry]) -> dict[str, int]:
+    """How often each entry was undone or redone. An odd count makes it void."""
+    rounds: dict[str, int] = {}
+    for entry in entries:
+        if entry.op == "undo" and isinstance(turns := entry.body.get("rounds"), dict):
+            for target, turn in turns.items():
+                if isinstance(turn, int):
+                    rounds[target] = max(turn, rounds.get(target, 0))
+    return rounds
+
+
+def void_ids(entries: Sequence[Entry]) -> set[str]:
+    return {target for target, turn in undo_rounds(entries).items() if turn % 2}
+
+
+def effective(entries: Sequence[Entry]) -> list[Entry]:
+    """The entries that are in force."""
+    void = void_ids(entries)
+    return [entry for entry in entries if entry.op != "undo" and entry.id not in void]
+
+
+def _body(stored: str) -> Body:
+    try:
+        body = json.loads(stored)
+    except (ValueError, TypeError):
+        return {}  # counts as absent; `doctor` reports it
+    return body if isinstance(body, dict) else {}

@@ -1,0 +1,78 @@
+"""Bringing the projected tables in line with the journal, in the transaction that changed it."""
+
+from collections.abc import Iterable, Sequence
+
+from mnemoscope.store import bodies, journal
+from mnemoscope.store.connection import Store
+from mnemoscope.store.fold import MemoryState, fold
+from mnemoscope.store.item_tables import project_item
+from mnemoscope.store.journal import Entry
+from mnemoscope.store.memory_tables import MemoryTables
+
+
+def project(store: Store, subjects: Iterable[str]) -> None:
+    """Work out these memories and review items again, and whatever depends on them."""
+    tables = MemoryTables(store)
+    items: dict[str, None] = {}
+    for subject in subjects:
+        entries = journal.about(store, subject)
+        if any(entry.op in ("propose", "decide") for entry in entries):
+            items[subject] = None
+        else:
+            items |= dict.fromkeys(_project_memory(store, tables, subject, entries))
+    contested = {memory for item in items for memory in project_item(store, item)}
+    for memory in sorted(contested):
+        _project_memory(store, tables, memory, journal.about(store, memory))
+
+
+def project_new(store: Store, observations: Sequence[Entry]) -> None:
+    """The short way for entries that are the first of their subject."""
+    MemoryTables(store).add([state for entry in observations if (state := fold([entry]))])
+    _add_refs(store, observations)
+
+
+def project_vote(store: Store, entry: Entry) -> None:
+    """The short way for a new vote on a memory that exists."""
+    if vote := bodies.vote(entry):
+        MemoryTables(store).add_vote(entry.subject, vote)
+
+
+def is_contested(store: Store, state: MemoryState) -> bool:
+    return any(clash.field == "text" for clash in state.clashes) or bool(
+        store.value(
+            "SELECT 1 FROM review_memories CROSS JOIN review_items ON id = item"
+            " WHERE memory = ? AND place IS NOT NULL AND kind = 'contradiction' AND state = 'pending'",
+            (state.id,),
+        )
+    )
+
+
+def _project_memory(store: Store, tables: MemoryTables, subject: str, entries: Sequence[Entry]) -> list[str]:
+    """Returns the review items that are about it."""
+    state = fold(entries)
+    stored = store.value("SELECT number FROM memories WHERE id = ?", (subject,))
+    if stored is not None and (state is None or state.number != stored):
+        tables.remove(stored)
+    if state:
+        tables.update(state, contested=is_contested(store, state))
+    if refs := [(entry.ref, subject) for entry in entries if entry.ref]:
+        store.execute_many("DELETE FROM refs WHERE ref = ? AND memory = ?", refs)
+    if any(entry.op == "purge" for entry in entries):
+        _erase(store, subject, entries)
+        _add_refs(store, entries)  # so that importing its source again does not bring it back
+    else:
+        _add_refs(store, journal.effective(entries))
+    items = store.column("SELECT item FROM review_memories WHERE memory = ?", (subject,))
+    return [*items, state.conflict_id] if state and state.conflict_id else items
+
+
+def _add_refs(store: Store, entries: Sequence[Entry]) -> None:
+    if refs := [(entry.ref, entry.subject) for entry in entries if entry.ref]:
+        store.execute_many("INSERT OR IGNORE INTO refs VALUES (?, ?)", refs)
+
+
+def _erase(store: Store, subject: str, entries: Sequence[Entry]) -> None:
+    store.execute("INSERT OR IGNORE INTO purged VALUES (?)", (subject,))
+    if any(entry.body for entry in entries):
+        store.execute("UPDATE journal SET body = '{}' WHERE subject = ?", (subject,))
+        store.set_meta("scrub", "due")

@@ -1,0 +1,116 @@
+"""Removing a memory's text for good."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mnemoscope.errors import StoreError
+from mnemoscope.store import journal, keywords, memories
+from mnemoscope.store.bodies import field_values, text_in
+from mnemoscope.store.changes import changing
+from mnemoscope.store.connection import Store
+
+_CHECKPOINT_PATIENCE = 20.0
+
+
+@dataclass(frozen=True)
+class PurgeReport:
+    purged: list[str]
+    unreachable: list[str]
+    """Backups, exports and source files that may still hold the text."""
+    also_in: list[str]
+    """Other memories that quote it."""
+
+
+def purge(store: Store, ids: Sequence[str]) -> PurgeReport:
+    """Erase these memories from the journal, the indexes, drafts and free pages. It cannot be undone."""
+    with changing(store, "") as change:
+        purged = list(dict.fromkeys(memories.full_id(store, each) for each in ids))
+        entries = [entry for each in purged for entry in journal.about(store, each)]
+        for each in purged:
+            change.append("purge", each, {})
+        change.flush()
+        _drop_spent_actions(store, {entry.action for entry in entries})
+    scrub(store)
+    texts = {
+        text_in(body, "text") for entry in entries for body in (entry.body, field_values(entry.body))
+    } - {""}
+    origins = {origin for entry in entries if (origin := text_in(entry.body, "origin"))}
+    since = min((entry.at for entry in entries), default=0.0)
+    return PurgeReport(purged, _copies(store, since, texts, origins), _quoting(store, texts))
+
+
+def scrub(store: Store) -> None:
+    """Clear erased text out of the keyword index and the log, if a purge, ours or a peer's, left any."""
+    if not store.meta("scrub"):
+        return
+    with store.writing():
+        store.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
+        store.execute("DELETE FROM tallies WHERE count = 0")
+    deadline = time.monotonic() + _CHECKPOINT_PATIENCE
+    while store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        if time.monotonic() > deadline:
+            raise StoreError(
+                f"The memory is purged, but a reader of {store.path} keeps its text in the log file."
+                " Close the other program and run `mnemoscope maintain`."
+            )
+        time.sleep(0.05)
+    store.set_meta("scrub", "")
+
+
+def note_copy(store: Store, path: Path) -> None:
+    """Remember an export or backup, so that a later purge can name it."""
+    if not store.read_only:
+        with store.writing():
+            store.execute(
+                "INSERT OR REPLACE INTO copies VALUES (?, ?)", (str(path.absolute()), store.clock())
+            )
+
+
+def _drop_spent_actions(store: Store, actions: set[str]) -> None:
+    """An action that touched only purged memories has nothing left to undo."""
+    store.execute_many(
+        "DELETE FROM actions WHERE action = ?1"
+        " AND NOT EXISTS (SELECT 1 FROM journal WHERE action = ?1 AND subject NOT IN purged)",
+        [(action,) for action in actions],
+    )
+
+
+def _copies(store: Store, since: float, texts: set[str], origins: set[str]) -> list[str]:
+    named = [Path(each) for each in store.column("SELECT path FROM copies WHERE at >= ?", (since,))]
+    named += [*store.folder("backups").glob("*"), *store.path.parent.glob(f"{store.path.name}.format-*")]
+    written = [Path(each) for each in store.column("SELECT DISTINCT path FROM file_changes")]
+    for path in [*store.folder("versions").glob("*"), *written]:
+        if _holds_any(path, texts):
+            named.append(path)
+    return sorted({str(path) for path in [*named, *map(Path, origins)] if _exists(path)})
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # an origin need not be a valid path
+        return False
+
+
+def _holds_any(path: Path, texts: set[str]) -> bool:
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return True  # what cannot be read may hold it
+    return any(text.encode() in content for text in texts)
+
+
+def _quoting(store: Store, texts: set[str]) -> list[str]:
+    found: set[str] = set()
+    for text in sorted(texts)[:100]:
+        if match := keywords.phrase(" ".join(text.split()[:12])):
+            found.update(
+                store.column(
+                    "SELECT id FROM keywords JOIN memories ON number = keywords.rowid"
+                    " WHERE keywords MATCH ? AND instr(text, ?) LIMIT 100",
+                    (match, text),
+                )
+            )
+    return sorted(found)

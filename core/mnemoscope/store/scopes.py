@@ -1,0 +1,93 @@
+"""Scopes: global, or one project, named by its root folder or by a plain name."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.store.connection import Store
+from mnemoscope.text import storable
+from mnemoscope.values import GLOBAL
+
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_AGENT_WORKTREE = re.compile(r"[\\/]\.(claude[\\/])?worktrees[\\/].*")
+
+
+def resolve(store: Store, scope: str | None) -> str:
+    """The scope that a user means by a path or a name. A name that no project has is a new scope."""
+    scope = storable(scope or "").strip()
+    if not scope or scope.casefold() == GLOBAL:
+        return GLOBAL
+    known = list(counts(store))
+    if scope in known:
+        return scope
+    if scope.startswith(("/", "~", "./", "../")) or scope in (".", "..") or _WINDOWS_PATH.match(scope):
+        project_of.cache_clear()
+        return project_of(scope)
+    named = [each for each in known if each.replace("\\", "/").endswith("/" + scope)]
+    if len(named) > 1:
+        raise InvalidInputError(f"{scope!r} could mean {' or '.join(sorted(named))}. Give the whole path.")
+    if named:
+        return named[0]
+    return project_of(scope) if "/" in scope and Path(scope).is_dir() else scope
+
+
+@lru_cache(maxsize=1024)
+def project_of(folder: str) -> str:
+    """The root of the repository that holds `folder`, or else the folder. Worktrees give their main one."""
+    folder = _AGENT_WORKTREE.sub("", folder)
+    if _WINDOWS_PATH.match(folder) and os.name != "nt":
+        return folder.rstrip("\\/")
+    path = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111 - Path raises on ~nobody
+    if os.path.isdir(path):  # noqa: PTH112 - Path raises on a name that is too long
+        for candidate in (path, *path.parents):
+            # A repository of dotfiles must not make one project of all that is in the home folder.
+            if candidate == Path.home() and candidate != path:
+                break
+            if root := _repository_root(candidate):
+                return str(root)
+    return str(path)
+
+
+def _repository_root(folder: Path) -> Path | None:
+    marker = folder / ".git"
+    try:
+        if not marker.is_file():
+            return folder if marker.is_dir() else None
+        private = folder / marker.read_text(errors="replace").removeprefix("gitdir:").strip()
+        common = (private / (private / "commondir").read_text(errors="replace").strip()).resolve()
+    except FileNotFoundError:  # a submodule is a project of its own
+        return folder
+    except OSError:  # a folder that we may not read says nothing of its repository
+        return None
+    return common.parent if common.name == ".git" else common
+
+
+def counts(store: Store) -> dict[str, int]:
+    """Each scope in use, with its number of memories of any status."""
+    return dict(store.query("SELECT scope, sum(count) FROM tallies WHERE count > 0 GROUP BY scope"))
+
+
+def short_name(scope: str) -> str:
+    return _last_parts(scope, 1)
+
+
+def display_names(scopes: Iterable[str]) -> dict[str, str]:
+    """The shortest end of each scope's path that tells it from the others."""
+    depths = dict.fromkeys(scopes, 1)
+    while True:
+        names = {scope: _last_parts(scope, depth) for scope, depth in depths.items()}
+        uses = Counter(names.values())
+        unclear = [scope for scope, name in names.items() if uses[name] > 1 and name != scope]
+        if not unclear:
+            return names
+        for scope in unclear:
+            depths[scope] += 1
+
+
+def _last_parts(scope: str, count: int) -> str:
+    parts = re.split(r"[\\/]", scope)
+    return scope if count >= len(parts) else "/".join(parts[-count:]) or scope

@@ -1,0 +1,3 @@
+"""What the miners keep on this device."""
+
+SCHEMA = ""

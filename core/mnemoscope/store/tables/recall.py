@@ -1,0 +1,5 @@
+"""What recall keeps on this device."""
+
+SCHEMA = """
+CREATE TABLE served (number INTEGER PRIMARY KEY, count INTEGER NOT NULL, last REAL NOT NULL);
+"""

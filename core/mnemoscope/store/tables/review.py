@@ -1,0 +1,3 @@
+"""What the review detectors keep on this device."""
+
+SCHEMA = ""

@@ -1,0 +1,3 @@
+"""What importing keeps on this device."""
+
+SCHEMA = ""

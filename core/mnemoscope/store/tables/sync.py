@@ -1,0 +1,3 @@
+"""What sync keeps on this device."""
+
+SCHEMA = ""
