@@ -1,0 +1,182 @@
+"""A file on its way in, wherever it lies and however it is packed or encoded."""
+
+import gzip
+import io
+import json
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, Literal, cast
+
+import zstandard
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources import decoding, limits
+
+DateOrder = Literal["day-first", "month-first"]
+
+_HEAD = 64 * 1024
+_ZSTD, _GZIP = b"\x28\xb5\x2f\xfd", b"\x1f\x8b\x08"
+_DAMAGE = (zstandard.ZstdError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile, EOFError)
+
+
+@dataclass
+class SourceFile:
+    origin: str
+    """Its real path. A member of a ZIP has the archive's path, `!/` and its own."""
+    name: str
+    """The name that it was found under, before links were followed, and without `.zst` or `.gz`."""
+    size: int
+    modified: float
+    opener: Callable[[], BinaryIO]
+    path: Path | None = None
+    """None inside a ZIP."""
+    date_order: DateOrder | None = None
+    resolve_scope: Callable[[str], str] = str
+    """Turns a project's name or path, as a file gives it, into a scope."""
+    offset: int = 0
+    """Where `lines` starts: at the last bookmark when watching, which also sets `state`."""
+    state: Mapping[str, Any] = field(default_factory=dict)
+    _raw: BinaryIO | None = None
+
+    def __post_init__(self) -> None:
+        self.name = self.name.removesuffix(".zst").removesuffix(".gz")
+
+    @classmethod
+    def at(cls, path: Path) -> "SourceFile":
+        real = path.resolve()
+        stat = real.stat()
+        return cls(str(real), path.name, stat.st_size, stat.st_mtime, lambda: real.open("rb"), real)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def position(self) -> int:
+        """How many of its `size` bytes the current reading has taken."""
+        return self.size if self._raw is None or self._raw.closed else self._raw.tell()
+
+    @cached_property
+    def magic(self) -> bytes:
+        """Its first 64 KB, unpacked."""
+        with self.binary() as stream:
+            return stream.read(_HEAD)
+
+    @cached_property
+    def head(self) -> str:
+        """The text of `magic`, with `\\n` line endings, or "" for a file that is not text."""
+        text = decoding.decode(self.magic)
+        return "" if "\0" in text[:1024].rstrip("\0") else text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def first_records(self) -> list[dict[str, Any]]:
+        """The JSON objects that start lines in the head, or failing that, in its first few long lines."""
+        found = _objects_in(self.head.split("\n", 40)[:40])
+        if not found and self.head.lstrip().startswith("{") and len(self.magic) == _HEAD:
+            return _objects_in([line for line, _ in islice(self.lines(), 3) if line])
+        return found
+
+    @contextmanager
+    def binary(self) -> Iterator[BinaryIO]:
+        """Its bytes, unpacked if they are zstd or gzip."""
+        try:
+            with ExitStack() as stack:
+                stream = self._raw = stack.enter_context(self.opener())
+                start = stream.read(4)
+                stream.seek(0)
+                if start.startswith((_ZSTD, _GZIP)):
+                    unpacked = _Unpacked(stream, start == _ZSTD, limits.expanded_size(self.size))
+                    stream = stack.enter_context(io.BufferedReader(unpacked, _HEAD))
+                yield stream
+        except _DAMAGE as error:
+            raise InvalidInputError(f"Its compressed data is damaged or cut short ({error}).") from error
+
+    @contextmanager
+    def utf8(self) -> Iterator[BinaryIO]:
+        """Its text as clean UTF-8 with `\\n` line endings, for a streaming parser."""
+        encoding = decoding.encoding_of(self.magic)
+        with self.binary() as stream, io.BufferedReader(decoding.Utf8Stream(stream, encoding), _HEAD) as text:
+            yield text
+
+    def text(self) -> str:
+        """All of its text, with `\\n` line endings."""
+        with self.utf8() as stream:
+            content = stream.read(limits.DOCUMENT + 1) if self.size <= limits.DOCUMENT else None
+        if content is None or len(content) > limits.DOCUMENT:
+            raise InvalidInputError(
+                f"A file of this format may have {limits.DOCUMENT // limits.MEGABYTE} MB."
+            )
+        return content.decode()
+
+    def json(self) -> Any:
+        """Its one JSON value."""
+        text = self.text()
+        try:
+            decoding.check_nesting(text)
+            return json.loads(text, strict=False)
+        except decoding.TooDeepError as error:
+            raise InvalidInputError(f"It has {error}.") from None
+        except ValueError as error:
+            raise InvalidInputError(f"It is not valid JSON ({error}).") from None
+
+    def lines(self) -> Iterator[tuple[str | None, int]]:
+        """Each line with its ending, or None for one past the limit, and the offset at which it starts."""
+        plain = decoding.encoding_of(self.magic) == "utf-8-sig" and (
+            b"\n" in self.magic or b"\r" not in self.magic
+        )
+        with self.binary() if plain else self.utf8() as stream:
+            offset = self.offset
+            _advance(stream, offset)
+            while line := stream.readline(limits.LINE):
+                start, offset = offset, offset + len(line)
+                if len(line) < limits.LINE:
+                    yield line.decode("utf-8", decoding.WINDOWS_FALLBACK), start
+                    continue
+                while line and not line.endswith(b"\n"):
+                    line = stream.readline(limits.MEGABYTE)
+                    offset += len(line)
+                yield None, start
+
+
+class _Unpacked(io.RawIOBase):
+    def __init__(self, packed: BinaryIO, is_zstd: bool, allowance: int) -> None:
+        self._stream = (
+            zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
+            if is_zstd
+            else cast("BinaryIO", gzip.GzipFile(fileobj=packed))
+        )
+        self._allowance = allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        part = self._stream.read(len(buffer))
+        self._allowance -= len(part)
+        if self._allowance < 0:
+            raise InvalidInputError(limits.TOO_PACKED)
+        buffer[: len(part)] = part
+        return len(part)
+
+
+def _advance(stream: BinaryIO, count: int) -> None:
+    if stream.seekable():
+        stream.seek(count)
+        return
+    while count and (part := stream.read(min(count, limits.MEGABYTE))):
+        count -= len(part)
+
+
+def _objects_in(lines: list[str]) -> list[dict[str, Any]]:
+    found: list[dict[str, Any]] = []
+    for line in lines:
+        with suppress(ValueError):  # detection goes by the lines that can be read
+            found.extend(value for value in decoding.json_values(line) if isinstance(value, dict))
+    return found
