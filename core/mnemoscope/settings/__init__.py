@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from mnemoscope.errors import InvalidInputError
+from mnemoscope.settings.agents import AgentSettings
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.settings.distill import DistillSettings
 from mnemoscope.settings.recall import RecallSettings
@@ -26,6 +27,7 @@ class Settings:
     review: ReviewSettings = field(default_factory=ReviewSettings)
     distill: DistillSettings = field(default_factory=DistillSettings)
     sync: SyncSettings = field(default_factory=SyncSettings)
+    agents: AgentSettings = field(default_factory=AgentSettings)
 
     def flat(self) -> dict[str, Value]:
         """Each setting by its dotted name, such as `confidence.half_life_episodic`."""

@@ -1,0 +1,1 @@
+"""Agents: connecting one to the store, and what it may do there."""
