@@ -78,7 +78,26 @@ def test_what_only_resembles_a_secret_is_untouched(text):
 
 PIECES = [
     *SELF_EVIDENT,
-    *["password", "token", "api_key", "secret", "Bearer", "is", "://", "@", ":", "=", '"', "'", "\\", "-p", "mysql", "a1B2c3d4", "é", "İ"],
+    *[
+        "password",
+        "token",
+        "api_key",
+        "secret",
+        "Bearer",
+        "is",
+        "://",
+        "@",
+        ":",
+        "=",
+        '"',
+        "'",
+        "\\",
+        "-p",
+        "mysql",
+        "a1B2c3d4",
+        "é",
+        "İ",
+    ],
 ]
 
 
