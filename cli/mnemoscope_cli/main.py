@@ -85,6 +85,8 @@ def cli(ctx: click.Context, store: Path | None, as_json: bool) -> None:
 
 
 def main() -> None:
+    if getattr(sys, "frozen", False):  # a bundled app is its own worker process
+        import_module("multiprocessing").freeze_support()
     logs.start()
     try:
         cli(prog_name="mnemoscope")
@@ -96,9 +98,7 @@ def main() -> None:
         if os.environ.get("MNEMOSCOPE_DEBUG"):
             raise
         logging.getLogger("mnemoscope").exception("A command failed")
-        _fail(
-            f"Mnemoscope met a bug ({type(error).__name__}: {error}). The details are in {logs.log_file()}."
-        )
+        _fail(logs.bug_message(error))
 
 
 def _fail(message: str) -> None:

@@ -13,6 +13,11 @@ def log_file() -> Path:
     return data_folder() / "mnemoscope.log"
 
 
+def bug_message(error: BaseException) -> str:
+    """What a user is told of a failure that is no MnemoscopeError. The caller logs its traceback."""
+    return f"Mnemoscope met a bug ({type(error).__name__}: {error}). The details are in {log_file()}."
+
+
 class _MaskingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         from mnemoscope.masking import mask  # most runs log nothing, and need not compile its patterns

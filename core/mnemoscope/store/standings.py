@@ -2,6 +2,7 @@
 
 import struct
 
+from mnemoscope.errors import StoreError
 from mnemoscope.store.connection import Store
 
 TRAITS = struct.Struct("<IdIIBBB??")
@@ -24,6 +25,10 @@ GONE = 255
 
 def traits_of_gone(number: int) -> bytes:
     return TRAITS.pack(number, 0, 0, 0, 0, GONE, 0, False, False)
+
+
+def damaged(store: Store) -> StoreError:
+    return StoreError(f"An index in {store.path} is damaged. `mnemoscope doctor --repair` rebuilds it.")
 
 
 def last_tick(store: Store) -> int:

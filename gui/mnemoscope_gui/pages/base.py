@@ -1,0 +1,43 @@
+"""What the window asks of a page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from mnemoscope_gui.context import Context
+from mnemoscope_gui.widgets.controls import Slot, action
+
+
+class Page(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        context.changed.connect(self._refresh_if_shown)
+        context.scope_changed.connect(self._refresh_if_shown)
+
+    def refresh(self) -> None:
+        """Ask again for what the page shows. Called when it opens and when the store or scope changes."""
+
+    def reveal(self, **wanted: Any) -> None:
+        """Show what another page pointed at with `Context.go_to`."""
+
+    def command(self, text: str, slot: Slot, keys: str | Sequence[str] = (), icon: str = "") -> QAction:
+        """An action in the page's menu and the command palette, whose keys work while the page is open."""
+        made = action(self, text, slot, keys, icon)
+        self.addAction(made)
+        return made
+
+    def separate_commands(self) -> None:
+        gap = QAction(self)
+        gap.setSeparator(True)
+        self.addAction(gap)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()

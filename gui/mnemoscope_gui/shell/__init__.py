@@ -1,0 +1,1 @@
+"""The frame around the pages: sidebar, menus, command palette and messages."""

@@ -1,0 +1,68 @@
+"""Painting differences, which the core works out."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QSyntaxHighlighter, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from mnemoscope.sync.word_diff import Run
+from mnemoscope_gui import theme
+from mnemoscope_gui.widgets.text import TextBox
+
+_LINE_TONES = {"+": "good", "-": "bad", "@": "accent"}
+
+
+def _marked(tone: str) -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setForeground(theme.color(tone))
+    look.setBackground(theme.color(f"{tone}_soft"))
+    return look
+
+
+class _DiffHighlighter(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        if self.currentBlock().blockNumber() < 2 and text.startswith(("--- ", "+++ ")):
+            self.setFormat(0, self.currentBlock().length(), theme.color("muted"))
+        elif tone := _LINE_TONES.get(text[:1]):
+            self.setFormat(0, self.currentBlock().length(), _marked(tone))
+
+
+class DiffView(TextBox):
+    """A unified diff, given to `show_text`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, code=True)
+        self._highlighter = _DiffHighlighter(self.document())
+        theme.events.changed.connect(self._highlighter.rehighlight)
+
+
+class WordDiffView(TextBox):
+    """One side of a comparison, with the words that differ tinted and underlined."""
+
+    def __init__(self, name: str, tone: str = "accent", role: str = "bare", most_lines: int = 10) -> None:
+        super().__init__(name, role=role, most_lines=most_lines)
+        self._tone = tone
+        self._runs: Sequence[Run] = ()
+        theme.events.changed.connect(self._mark)
+
+    def show_runs(self, runs: Sequence[Run]) -> None:
+        self._runs = runs
+        self.show_text("".join(run.text for run in runs))
+        self._mark()
+
+    def _mark(self) -> None:
+        marks, start = [], 0
+        for run in self._runs:
+            end = start + len(run.text.replace("\r\n", "\n").encode("utf-16-le")) // 2
+            if run.differs:
+                mark = QTextEdit.ExtraSelection()
+                mark.cursor = QTextCursor(self.document())
+                mark.cursor.setPosition(start)
+                mark.cursor.setPosition(
+                    min(end, self.document().characterCount() - 1), QTextCursor.MoveMode.KeepAnchor
+                )
+                mark.format = _marked(self._tone)
+                mark.format.setFontUnderline(True)
+                marks.append(mark)
+            start = end
+        self.setExtraSelections(marks)

@@ -1,0 +1,98 @@
+"""The base of every plot: themed, still under the mouse, and exportable."""
+
+import csv
+import html
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyqtgraph
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QPen
+from PySide6.QtWidgets import QApplication
+
+from mnemoscope.files import write_atomically
+from mnemoscope_gui import theme
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def pen(tone: str, width: float = 1.0, *, dashed: bool = False, alpha: float = 1.0) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    made: QPen = pyqtgraph.mkPen(theme.color(tone, alpha), width=width, style=style)
+    return made
+
+
+class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
+    """A subclass keeps its data, draws it in `draw`, and calls `redraw` when it changes."""
+
+    def __init__(self, name: str, *, dates: bool = False, view_box: Any = None) -> None:
+        axes = {"bottom": pyqtgraph.DateAxisItem()} if dates else None
+        super().__init__(axisItems=axes, enableMenu=False, viewBox=view_box)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(160, 110)
+        self.plotItem.setMouseEnabled(x=False, y=False)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, theme.S, theme.S, 0)
+        self._apply_theme()
+        theme.events.changed.connect(self._retheme)
+
+    def draw(self) -> None:
+        """Add the items for the present data to the cleared plot."""
+
+    def table(self) -> tuple[Sequence[str], Iterable[Sequence[Any]]]:
+        """The headings and rows of what is drawn, for export."""
+        return (), ()
+
+    def redraw(self) -> None:
+        self.plotItem.clear()
+        self.draw()
+
+    def label_axis(self, side: str, text: str) -> None:
+        self.plotItem.getAxis(side).setLabel(html.escape(text))
+
+    def add_level(self, value: float, text: str, *, vertical: bool = False, tone: str = "muted") -> None:
+        """A dashed line across the plot, such as a threshold or a bound."""
+        line = pyqtgraph.InfiniteLine(value, 90 if vertical else 0, pen(tone, dashed=True, alpha=0.7))
+        anchors = [(0, 0), (0, 0)] if vertical else [(1, 1), (1, 1)]
+        note = pyqtgraph.InfLineLabel(line, "", position=1.0, anchors=anchors, color=theme.color(tone))
+        note.format = text.replace("{", "{{").replace("}", "}}")
+        note.setText(text)
+        note.setFont(self.small_font())
+        self.plotItem.addItem(line, ignoreBounds=True)
+
+    def png(self) -> bytes:
+        buffer = QBuffer()
+        self.grab().save(buffer, "PNG")
+        return bytes(buffer.data().data())
+
+    def small_font(self) -> Any:
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() - 1.5)
+        return font
+
+    def _retheme(self) -> None:
+        self._apply_theme()
+        self.redraw()
+
+    def _apply_theme(self) -> None:
+        self.setBackground(theme.color("base"))
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(pen("edge"))
+            axis.setTextPen(pen("muted"))
+            axis.setStyle(tickFont=self.small_font(), tickLength=3, maxTickLevel=0 if side == "left" else 1)
+            axis.enableAutoSIPrefix(False)
+
+
+def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for cells in (headings, *rows):
+        writer.writerow(
+            "'" + cell if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+            for cell in cells
+        )
+    write_atomically(path, text.getvalue().encode("utf-8-sig"))
