@@ -9,6 +9,8 @@ from mnemoscope.values import GLOBAL, KINDS, SOURCES, STATUSES, DateSpan, Kind, 
 
 DETAIL = "details."
 """Starts the field name of one named extra, such as `details.outputs`."""
+BOOKKEEPING = DETAIL + "_"
+"""Starts those that a format keeps for itself, which are no matter for a conflict."""
 
 
 class Observation(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from mnemoscope.store import bodies, journal
 from mnemoscope.store.bodies import DETAIL, Observation, Vote
 from mnemoscope.store.journal import Entry
-from mnemoscope.store.revisions import Clash, Revision, Revisions
+from mnemoscope.store.revisions import Clash, Revision, Revisions, grounded
 from mnemoscope.text import digest
 from mnemoscope.values import STATUSES, DateSpan, Kind, Status
 
@@ -51,18 +51,29 @@ def fold(entries: Sequence[Entry]) -> MemoryState | None:
         return only and _as_observed(only, entries[0].pos)
     void = journal.void_ids(entries)
     in_force = [entry for entry in entries if entry.id not in void]
-    observations = [
-        seen for entry in in_force if entry.op == "observe" and (seen := bodies.observation(entry))
-    ]
+    edits = grounded([Revision.of(entry, void=entry.id in void) for entry in entries if entry.op == "set"])
+    observations = _observations(in_force)
+    if not observations and _reworded_unseen(entries, edits):
+        observations = _observations(entries)
     if not observations or any(entry.op == "purge" for entry in entries):
         return None
     observations.sort(key=lambda each: (each.said, each.again, each.entry.id))
     state = _as_observed(observations[0], min(entry.pos for entry in entries))
     state.observations = observations
     state.votes = _distinct_votes(in_force)
-    state.edits = [Revision.of(entry, void=entry.id in void) for entry in entries if entry.op == "set"]
+    state.edits = edits
     _apply_revisions(state)
     return state
+
+
+def _observations(entries: Sequence[Entry]) -> list[Observation]:
+    return [seen for entry in entries if entry.op == "observe" and (seen := bodies.observation(entry))]
+
+
+def _reworded_unseen(entries: Sequence[Entry], edits: Sequence[Revision]) -> bool:
+    """Whether it has an edit that was unknown where its adding was undone."""
+    seen = {each for entry in entries if entry.op == "undo" for each in bodies.texts_in(entry.body, "seen")}
+    return any("text" in edit.values and edit.id not in seen for edit in edits)
 
 
 def _as_observed(seen: Observation, number: int) -> MemoryState:

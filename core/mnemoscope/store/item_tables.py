@@ -39,10 +39,12 @@ def hold_on(scope: str, text: str) -> str:
 
 def project_item(store: Store, item_id: str) -> set[str]:
     """Bring one item up to date, and return the memories that it contests or has contested."""
-    entries = [_scrubbed(store, entry) for entry in journal.about(store, item_id)]
+    # Entries that are set aside count for nothing, but a purge must reach them too.
+    entries = [_scrubbed(store, entry) for entry in journal.select(store, "subject = ?", (item_id,))]
+    in_force = journal.effective(journal.about(store, item_id))
     store.execute("DELETE FROM review_items WHERE id = ?", (item_id,))
     store.execute("DELETE FROM review_memories WHERE item = ?", (item_id,))
-    row, cited = _from_clash(store, item_id) or _from_entries(store, item_id, journal.effective(entries))
+    row, cited = _from_clash(store, item_id) or _from_entries(store, item_id, in_force)
     places: dict[str, int | None] = {
         memory: None for entry in entries for memory in texts_in(entry.body, "memories")
     }

@@ -11,6 +11,9 @@ Op = Literal["observe", "vote", "set", "undo", "purge", "propose", "decide"]
 OPS: tuple[Op, ...] = get_args(Op)
 Body = dict[str, Any]
 
+NOT_ASIDE = "pos NOT IN set_aside"
+"""The condition that leaves out the entries of a merge that was undone."""
+
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
 
@@ -35,12 +38,12 @@ def select(store: Store, condition: str, parameters: Parameters = ()) -> list[En
 
 def about(store: Store, subject: str) -> list[Entry]:
     """A subject's entries in their order of arrival."""
-    return sorted(select(store, "subject = ?", (subject,)))
+    return sorted(select(store, f"subject = ? AND {NOT_ASIDE}", (subject,)))
 
 
 def stream(store: Store, after: int = 0, batch: int = 2000) -> Iterator[Entry]:
     """Every entry past a position, a batch in memory at a time."""
-    while entries := select(store, "pos > ? ORDER BY pos LIMIT ?", (after, batch)):
+    while entries := select(store, f"pos > ? AND {NOT_ASIDE} ORDER BY pos LIMIT ?", (after, batch)):
         yield from entries
         after = entries[-1].pos
 

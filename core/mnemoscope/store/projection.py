@@ -16,9 +16,10 @@ def project(store: Store, subjects: Iterable[str]) -> None:
     items: dict[str, None] = {}
     for subject in subjects:
         entries = journal.about(store, subject)
-        if any(entry.op in ("propose", "decide") for entry in entries):
+        ops = {entry.op for entry in entries}
+        if "observe" not in ops:  # with its entries set aside, it could be either
             items[subject] = None
-        else:
+        if "observe" in ops or ops.isdisjoint(("propose", "decide")):
             items |= dict.fromkeys(_project_memory(store, tables, subject, entries))
     contested = {memory for item in items for memory in project_item(store, item)}
     for memory in sorted(contested):
@@ -58,7 +59,7 @@ def _project_memory(store: Store, tables: MemoryTables, subject: str, entries: S
     if refs := [(entry.ref, subject) for entry in entries if entry.ref]:
         store.execute_many("DELETE FROM refs WHERE ref = ? AND memory = ?", refs)
     if any(entry.op == "purge" for entry in entries):
-        _erase(store, subject, entries)
+        _erase(store, subject)
         _add_refs(store, entries)  # so that importing its source again does not bring it back
     else:
         _add_refs(store, journal.effective(entries))
@@ -71,8 +72,9 @@ def _add_refs(store: Store, entries: Sequence[Entry]) -> None:
         store.execute_many("INSERT OR IGNORE INTO refs VALUES (?, ?)", refs)
 
 
-def _erase(store: Store, subject: str, entries: Sequence[Entry]) -> None:
+def _erase(store: Store, subject: str) -> None:
     store.execute("INSERT OR IGNORE INTO purged VALUES (?)", (subject,))
-    if any(entry.body for entry in entries):
-        store.execute("UPDATE journal SET body = '{}' WHERE subject = ?", (subject,))
+    if store.query(
+        "UPDATE journal SET body = '{}' WHERE subject = ? AND body != '{}' RETURNING 1", (subject,)
+    ):
         store.set_meta("scrub", "due")

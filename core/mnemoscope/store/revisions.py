@@ -15,6 +15,8 @@ from mnemoscope.text import digest, normalised
 from mnemoscope.values import DateSpan
 
 _PUT_AWAY = ("archived", "superseded")
+_FIRST = "t"
+"""Starts the id of a first revision. Other ids are hexadecimal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,16 @@ class Clash:
 
 
 def first_revision_id(text: str) -> str:
-    return "t" + digest(normalised(text))[:11]
+    return _FIRST + digest(normalised(text))[:11]
+
+
+def grounded(edits: Sequence[Revision]) -> list[Revision]:
+    """Without those that wait for an earlier edit to arrive, which they would otherwise seem to overwrite."""
+    known: set[str] = set()
+    for edit in sorted(edits, key=lambda each: each.depth):
+        if all(parent in known or parent.startswith(_FIRST) for parent in edit.parents):
+            known.add(edit.id)
+    return [edit for edit in edits if edit.id in known]
 
 
 class Revisions:
@@ -78,8 +89,26 @@ class Revisions:
             self._ancestors[revision.id] = mask
 
     def heads(self) -> list[str]:
-        """The revisions that the next change is made on."""
-        return [revision.id for revision in self._latest(self.all)]
+        """The revisions that the next change is made on. None is undone, so a redo elsewhere is not lost."""
+        return [revision.id for revision in self._latest([each for each in self.all if each.values])]
+
+    def outside_heads(self) -> list[str]:
+        """The last version that came from an outside file or server, or else the first."""
+        outside = [each for each in self.all if each.values and (each.peer or not each.depth)]
+        return [revision.id for revision in self._latest(outside)]
+
+    def up_to(self, heads: Iterable[str]) -> int:
+        """These revisions, those before them and the first ones, as a `within`."""
+        wanted, within = set(heads), 0
+        for revision in self.all:
+            if revision.id in wanted or not revision.depth:
+                within |= self._past(revision)
+        return within
+
+    def ever(self, field: str) -> list[Any]:
+        """Every value that the field has had."""
+        written = [revision.values[field] for revision in self.all if field in revision.values]
+        return [self._initial.get(field, ""), *written]
 
     def fields(self) -> set[str]:
         return {field for revision in self.all for field in revision.values}
@@ -101,7 +130,7 @@ class Revisions:
         found = {}
         for field in sorted(self.fields()):
             sides = {_compared(field, each.values[field]): each for each in self._standing(field)}
-            if len(sides) > 1:
+            if len(sides) > 1 and not field.startswith(bodies.BOOKKEEPING):
                 found[field] = self._clash(field, list(sides.values()))
         if pair := self._edit_against_archive():
             for field in ("text", "status"):

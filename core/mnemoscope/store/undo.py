@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mnemoscope.errors import NotFoundError
 from mnemoscope.progress import Progress, no_progress
-from mnemoscope.store import journal
+from mnemoscope.store import journal, merges
 from mnemoscope.store.changes import Change, changing
 from mnemoscope.store.connection import Store
 from mnemoscope.store.file_changes import turn_files
@@ -17,7 +17,7 @@ class Step:
     action: str
     label: str
     size: int
-    """Its number of entries, counted up to a batch and one."""
+    """Its number of entries, or at least a batch and one."""
 
     @property
     def is_long(self) -> bool:
@@ -64,12 +64,13 @@ def skip_undo(store: Store) -> str:
 def _step(store: Store, order: str) -> Step | None:
     for action, label in store.query(f"SELECT action, label FROM actions WHERE {order} LIMIT 1"):
         sql = "SELECT count(*) FROM (SELECT 1 FROM journal WHERE action = ? LIMIT ?)"
-        return Step(action, label, store.value(sql, (action, _BATCH + 1)))
+        return Step(action, label, store.value(sql, (action, _BATCH + 1)) + merges.size(store, action))
     return None
 
 
 def _turn(store: Store, action: str, progress: Progress, *, back: bool) -> None:
     """In batches, so agents never wait long. If it is cut short, doing it again finishes it."""
+    merges.turn(store, action, progress, back=back)
     total = store.value("SELECT count(*) FROM journal WHERE action = ?", (action,))
     after = 0
     for done in range(0, max(total, 1), _BATCH):
@@ -99,5 +100,10 @@ def _turn_subject(store: Store, change: Change, subject: str, action: str, *, ba
         for entry in entries
         if entry.action == action and rounds.get(entry.id, 0) % 2 != back
     }
-    if turned:
-        change.append("undo", subject, {"rounds": turned})
+    if not turned:
+        return
+    body: journal.Body = {"rounds": turned}
+    edits = [entry.id for entry in entries if entry.op == "set"]
+    if back and edits and any(entry.op == "observe" and entry.id in turned for entry in entries):
+        body["seen"] = edits  # any other edit was made elsewhere meanwhile, and keeps the memory
+    change.append("undo", subject, body)

@@ -36,7 +36,12 @@ END;
 
 -- The version of each event that a .lino peer was last seen with, and the revisions that it stands for.
 CREATE TABLE lino_versions (
-    peer INTEGER, memory TEXT, digest TEXT NOT NULL, heads TEXT NOT NULL, PRIMARY KEY (peer, memory)
+    peer INTEGER,
+    memory TEXT,
+    digest TEXT NOT NULL,
+    writes INTEGER NOT NULL,
+    heads TEXT NOT NULL,                  -- separated by spaces; none for the text as first observed
+    PRIMARY KEY (peer, memory)
 ) WITHOUT ROWID;
 
 CREATE TRIGGER peer_removed AFTER DELETE ON peers BEGIN
@@ -46,7 +51,7 @@ END;
 
 -- The runs of journal positions that each merge brought, and those that an undo has set aside.
 CREATE TABLE merges (
-    first INTEGER PRIMARY KEY,
+    first INTEGER NOT NULL,
     last INTEGER NOT NULL,
     action TEXT NOT NULL,
     source TEXT NOT NULL,

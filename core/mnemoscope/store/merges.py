@@ -1,0 +1,62 @@
+"""Undoing a merge. Its entries are others' work, so they are set aside here and not undone everywhere."""
+
+from collections.abc import Iterable, Sequence
+
+from mnemoscope.progress import Progress
+from mnemoscope.store import projection
+from mnemoscope.store.connection import Store
+from mnemoscope.store.journal import to_json
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def record(store: Store, action: str, source: str, positions: Iterable[int]) -> None:
+    """Note that `action` brought the entries at these positions, at most a batch of them."""
+    runs: list[list[int]] = []
+    for pos in sorted(positions):
+        if runs and runs[-1][1] == pos - 1:
+            runs[-1][1] = pos
+        else:
+            runs.append([pos, pos])
+    store.execute_many("INSERT INTO merges VALUES (?, ?, ?, ?, 0)", [(*run, action, source) for run in runs])
+
+
+def size(store: Store, action: str) -> int:
+    return int(store.value("SELECT total(last - first + 1) FROM merges WHERE action = ?", (action,)))
+
+
+def is_undone(store: Store, source: str) -> bool:
+    return bool(store.value("SELECT 1 FROM merges WHERE aside AND source = ?", (source,)))
+
+
+def turn(store: Store, action: str, progress: Progress, *, back: bool) -> None:
+    """Set aside, or bring back, what `action` merged. A purge stays."""
+    runs = store.query("SELECT rowid, first, last FROM merges WHERE action = ?", (action,))
+    for done, (run, first, last) in enumerate(runs):
+        progress("Undoing" if back else "Redoing", done, len(runs))
+        with store.writing():
+            rows = store.query(
+                "SELECT pos, subject FROM journal WHERE pos BETWEEN ? AND ? AND subject NOT IN purged",
+                (first, last),
+            )
+            (_set_aside if back else bring_back)(store, [pos for pos, _ in rows])
+            store.execute("UPDATE merges SET aside = ? WHERE rowid = ?", (back, run))
+            projection.project(store, dict.fromkeys(subject for _, subject in rows))
+
+
+def bring_back(store: Store, positions: Sequence[int]) -> None:
+    """The caller projects their subjects."""
+    if positions:
+        store.execute(f"DELETE FROM set_aside WHERE pos {_AMONG}", (to_json(positions),))
+        # Peers were not offered them meanwhile.
+        store.execute("UPDATE peers SET sent_to = min(sent_to, ?)", (min(positions) - 1,))
+        store.execute("DELETE FROM marks WHERE pos >= ?", (min(positions),))
+
+
+def _set_aside(store: Store, positions: Sequence[int]) -> None:
+    listed = (to_json(positions),)
+    store.execute("INSERT OR IGNORE INTO set_aside SELECT value FROM json_each(?)", listed)
+    store.execute(
+        f"DELETE FROM refs WHERE (ref, memory) IN (SELECT ref, subject FROM journal WHERE pos {_AMONG})",
+        listed,
+    )

@@ -1,0 +1,162 @@
+"""Merging outside events into the store, against the version that the outside was last known to have."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from mnemoscope.curation import edits, intake
+from mnemoscope.curation.statements import Prepared, prepare
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources.reader import OnConflict
+from mnemoscope.store import Store, journal, memories
+from mnemoscope.store.changes import Change, changing
+from mnemoscope.store.fold import MemoryState, fold
+from mnemoscope.store.journal import Entry
+from mnemoscope.sync.lino import mapping
+from mnemoscope.sync.lino.document import LOG, SCHEMA, Document, Event, count_in, decode, merged
+from mnemoscope.sync.report import Effect, effect_of
+from mnemoscope.values import GLOBAL, Actor
+
+BATCH = 500
+SCHEMA_KEY = "lino_schema"
+
+Outcome = Literal["added", "revised", "contested", "unchanged", "outdated", "purged", "refused"]
+
+
+class Version(NamedTuple):
+    """What a live peer was last seen to have of an event."""
+
+    writes: int
+    heads: Sequence[str]
+
+
+class Taken(NamedTuple):
+    id: str
+    outcome: Outcome
+    """`outdated` changed nothing, as it has only values that were since corrected."""
+    heads: Sequence[str] = ()
+    """The revisions that the event stands for."""
+    effect: Effect | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class EventMerger:
+    store: Store
+    origin: str
+    on_conflict: OnConflict = "ask"
+    dry_run: bool = False
+    scope: str = GLOBAL
+    versions: Mapping[str, Version] = field(default_factory=dict)
+
+    @contextmanager
+    def changing(self, label: str = "", actor: Actor = "system", action: str = "") -> Iterator[Change]:
+        if self.dry_run:
+            yield Change(self.store, actor, action)  # never flushed
+        else:
+            with changing(self.store, label, actor, action) as change:
+                yield change
+
+    def note_schema(self, document: Document) -> None:
+        """A log of schema 2 is written as schema 2 again."""
+        schema = count_in(document.header.get(SCHEMA, ""))
+        if schema > count_in(self.store.meta(SCHEMA_KEY, "1")) and not self.dry_run:
+            self.store.set_meta(SCHEMA_KEY, str(schema))
+
+    def take(self, change: Change, events: Sequence[Event]) -> list[Taken]:
+        """One result for each event. Their ids must differ."""
+        new: list[Prepared] = []
+        taken = []
+        for event in events:
+            memory_id = mapping.memory_id(event.id)
+            held = journal.about(self.store, memory_id)
+            try:
+                if state := fold(held):
+                    taken.append(self._revise(change, held, state, mapping.masked(event)))
+                elif any(entry.op == "purge" for entry in held):
+                    taken.append(Taken(memory_id, "purged"))
+                else:
+                    prepared = prepare(mapping.statement_of(event, self.scope, self.origin), change.at)
+                    # With no key, the ref becomes the id: an event is its own memory, whatever it says.
+                    new.append(replace(prepared, key=None, ref=memory_id))
+                    taken.append(
+                        Taken(memory_id, "added", (), Effect("add", memory_id, prepared.body["text"]))
+                    )
+            except InvalidInputError as error:
+                taken.append(Taken(memory_id, "refused", reason=str(error)))
+        if not self.dry_run:
+            intake.take_in(self.store, change, new)
+        return taken
+
+    def _revise(self, change: Change, held: list[Entry], state: MemoryState, event: Event) -> Taken:
+        revisions, version = state.revisions(), self.versions.get(state.id)
+        outdated = False
+        if self.on_conflict == "theirs":
+            parents = revisions.heads()
+            base = mapping.event_of(state)
+            values = _changes(base, merged(base, event))
+            overruled = [clash.field for clash in state.clashes if clash.field in mapping.values_of(event)]
+            values = {name: state.value(name) for name in overruled} | values
+        else:
+            firsts = [each.id for each in revisions.all if not each.depth]
+            parents = list(version.heads or firsts) if version else revisions.outside_heads()
+            within = revisions.up_to(parents)
+            base = mapping.event_then(state, lambda name: revisions.value(name, within), revisions.fields())
+            news = {name: value for name, value in event.fields.items() if value != base.fields.get(name)}
+            if not (version and event.writes > version.writes):  # a later write may go back on purpose
+                known = {
+                    name: value
+                    for name, value in news.items()
+                    if any(value in revisions.ever(each) for each in mapping.memory_fields(name))
+                }
+                outdated = not known.items() <= mapping.event_of(state).fields.items()
+                news = {name: value for name, value in news.items() if name not in known}
+            values = _changes(base, merged(base, replace(event, fields=news)))
+            if all(
+                value == state.value(name) for name, value in values.items() if name not in mapping.COUNTS
+            ):
+                values = {}
+        if not values:
+            return Taken(state.id, "outdated" if outdated else "unchanged", parents)
+        return self._write(change, held, state, values, parents)
+
+    def _write(
+        self,
+        change: Change,
+        held: list[Entry],
+        before: MemoryState,
+        values: dict[str, Any],
+        parents: list[str],
+    ) -> Taken:
+        written = [edits.revise(change, before, values, parents=parents, peer=self.origin)]
+        after = fold([*held, *written])
+        if after and after.clashes and self.on_conflict == "mine":
+            # Theirs is written first, so that it stays in the history and is not asked about again.
+            mine = {clash.field: before.value(clash.field) for clash in after.clashes}
+            after = fold([*held, *written, edits.revise(change, after, mine)])
+        effect = effect_of(before, after)
+        outcome: Outcome = "contested" if effect and effect.deed == "contest" else "revised"
+        return Taken(before.id, outcome, [written[0].id], effect)
+
+
+def _changes(base: Event, later: Event) -> dict[str, Any]:
+    before, after = mapping.values_of(base), mapping.values_of(later)
+    return {name: after.get(name, "") for name in before | after if after.get(name) != before.get(name)}
+
+
+def import_posted(store: Store, content: bytes) -> dict[str, Any]:
+    """Merge a document that a client posted, and give the route's answer."""
+    if not content.strip():
+        raise InvalidInputError(f"The body is empty. Post a {LOG} document.")
+    log = decode(content, "The document")
+    merger = EventMerger(store, "a .lino client")
+    merger.note_schema(log)
+    taken: list[Taken] = []
+    for start in range(0, len(log.events), BATCH):
+        with merger.changing() as change:
+            taken += merger.take(change, log.events[start : start + BATCH])
+    outcomes = Counter(each.outcome for each in taken)
+    result = {"object": "memory.import", "added": outcomes["added"], "total": memories.stats(store).memories}
+    return result | ({"refused": outcomes["refused"]} if outcomes["refused"] else {})

@@ -1,0 +1,186 @@
+"""Syncing with a log that another program keeps, in a file or behind its three routes."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+import filelock
+
+from mnemoscope.errors import InvalidInputError, UnavailableError
+from mnemoscope.files import replacing
+from mnemoscope.progress import Progress
+from mnemoscope.store import journal
+from mnemoscope.store.file_changes import read_if_there
+from mnemoscope.store.fold import fold
+from mnemoscope.sync import peers
+from mnemoscope.sync.client import Client
+from mnemoscope.sync.lino import document, export, mapping
+from mnemoscope.sync.lino.document import Document, Event
+from mnemoscope.sync.lino.merge import BATCH, EventMerger, Version
+from mnemoscope.sync.peers import Peer
+from mnemoscope.sync.receiving import Merge
+from mnemoscope.text import counted, digest
+
+ROUTE = "/v1/memory"
+
+_LOCK_PATIENCE = 30.0
+_POST_BYTES = 1_000_000
+
+_Seen = tuple[str, Event, Sequence[str]]
+"""A memory's id, its event as the peer has it, and the revisions that this stands for."""
+
+
+class LinoSync:
+    def __init__(self, merge: Merge, peer: Peer, progress: Progress) -> None:
+        self._merge, self._peer, self._progress = merge, peer, progress
+        self._store, self._report = merge.store, merge.report
+        self._theirs: dict[str, Event] = {}
+        self._agreed: list[_Seen] = []
+        self._outgoing: list[Event] = []
+        self._purged: list[str] = []
+        self._sent_to = peer.sent_to
+        self._previewed: set[str] = set()
+
+    def with_file(self) -> None:
+        path = Path(self._peer.address)
+        if not path.parent.is_dir():
+            raise UnavailableError(f"The folder {path.parent} is not there. Is its drive connected?")
+        if path.is_file():  # refuse what is no log before a lock file is made beside it
+            with path.open("rb") as stream:
+                document.decode(stream.readline(200).replace(b"formal_ai_bundle", b"demo_memory"), str(path))
+        with nullcontext() if self._report.dry_run else _locked(path):
+            content = read_if_there(path)
+            log = document.decode(content or b"", str(path))
+            if log.in_bundle:
+                raise InvalidInputError(f"{path} is a bundle, which is an export. Use `mnemoscope import`.")
+            self._compare(log)
+            if self._report.dry_run:
+                return
+            if self._outgoing or self._purged or content is None:
+                for memory_id in self._purged:
+                    del self._theirs[memory_id]
+                with replacing(path, private=True) as stream:
+                    header = log.header if content else export.header(self._store)
+                    stream.writelines(
+                        text.encode() for text in document.written(self._theirs.values(), header)
+                    )
+        self._finish()
+
+    def with_server(self, client: Client) -> None:
+        # The whole log, since a plain server's feed never carries an edit to an old event.
+        log = document.decode(client.call(ROUTE), self._peer.address + ROUTE)
+        self._compare(log)
+        if self._purged:
+            self._report.warnings.append(
+                f"{self._peer.address} still has {counted(len(self._purged), 'purged event')}:"
+                " its routes cannot delete."
+            )
+        if not self._report.dry_run:
+            for body in _bodies(self._outgoing, log):
+                client.call(f"{ROUTE}/import", body)
+            self._finish()
+
+    def _compare(self, log: Document) -> None:
+        store = self._store
+        self._theirs = {mapping.memory_id(event.id): event for event in log.events}
+        self._purged = [each for each in store.column("SELECT id FROM purged") if each in self._theirs]
+        touched = self._receive(log)
+        self._sent_to = journal.last_pos(store)
+        sql = "SELECT subject FROM journal WHERE pos > ? AND op != 'vote'"
+        touched.update(store.column(sql, (self._peer.sent_to,)))
+        for memory_id in export.ids_after(store, 0):
+            if (memory_id in touched or memory_id not in self._theirs) and memory_id not in self._previewed:
+                self._offer(memory_id)
+        self._report.sent += len(self._outgoing)
+
+    def _receive(self, log: Document) -> set[str]:
+        """Merge the events that are not as they were last seen, and return their memories."""
+        sql = "SELECT memory, digest, writes, heads FROM lino_versions WHERE peer = ?"
+        rows = self._store.query(sql, (self._peer.number,))
+        digests = {memory: seen for memory, seen, _, _ in rows}
+        versions = {memory: Version(writes, heads.split()) for memory, _, writes, heads in rows}
+        moved = {each: event for each, event in self._theirs.items() if digests.get(each) != _digest(event)}
+        merger = EventMerger(self._store, self._peer.address, dry_run=self._report.dry_run, versions=versions)
+        merger.note_schema(log)
+        events, outcomes = list(moved.values()), Counter[str]()
+        for start in range(0, len(events), BATCH):
+            self._progress("Receiving", start, len(events))
+            with merger.changing() as change:
+                first = journal.last_pos(self._store) + 1
+                taken = merger.take(change, events[start : start + BATCH])
+                if not self._report.dry_run:
+                    self._merge.record(range(first, journal.last_pos(self._store) + 1))
+                    self._save([(each.id, moved[each.id], each.heads) for each in taken if not each.reason])
+            for each in taken:
+                outcomes[each.outcome] += 1
+                if each.effect:
+                    self._report.received += 1
+                    self._report.note(each.effect)
+                    if self._report.dry_run:  # the store still has what their edit would replace
+                        self._previewed.add(each.id)
+                elif each.reason:
+                    self._report.warnings.append(f"The event {moved[each.id].id} was left out. {each.reason}")
+        if outcomes["outdated"]:
+            self._report.warnings.append(
+                f"{self._peer.name} had {counted(outcomes['outdated'], 'event')} in an earlier version,"
+                " which does not undo a correction here."
+            )
+        return set(moved)
+
+    def _offer(self, memory_id: str) -> None:
+        state = fold(journal.about(self._store, memory_id))
+        if not state or state.clashes:
+            return  # while a conflict is open, each side keeps its own
+        event = mapping.event_of(state)
+        if theirs := self._theirs.get(memory_id):
+            # Compared masked, so that a credential in their log is not replaced by its mask.
+            has = mapping.masked(theirs).fields
+            news = {name: value for name, value in event.fields.items() if has.get(name) != value}
+            event = document.merged(theirs, replace(event, fields=news)) if news else theirs
+        if event is not theirs:
+            self._theirs[memory_id] = event
+            self._outgoing.append(event)
+        if state.edits or event is not theirs:
+            self._agreed.append((memory_id, event, state.revisions().heads() if state.edits else ()))
+
+    def _finish(self) -> None:
+        for start in range(0, len(self._agreed), 10 * BATCH):
+            self._save(self._agreed[start : start + 10 * BATCH])
+        peers.update(self._store, self._peer, sent_to=self._sent_to)
+
+    def _save(self, seen: Sequence[_Seen]) -> None:
+        rows = [
+            (self._peer.number, memory_id, _digest(event), min(event.writes, 2**62), " ".join(heads))
+            for memory_id, event, heads in seen
+        ]
+        with self._store.writing():
+            self._store.execute_many("INSERT OR REPLACE INTO lino_versions VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def _digest(event: Event) -> str:
+    return digest(document.event_text(event))
+
+
+def _bodies(events: Sequence[Event], log: Document) -> Iterator[bytes]:
+    """The events as documents small enough for a server to take."""
+    head, *texts = (text.encode() for text in document.written(events, log.header))
+    body = bytearray()
+    for text in texts:
+        if body and len(body) + len(text) > _POST_BYTES:
+            yield head + body
+            body.clear()
+        body += text
+    if body:
+        yield head + body
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    try:
+        held = filelock.FileLock(f"{path}.lock").acquire(timeout=_LOCK_PATIENCE)
+    except filelock.Timeout:
+        raise UnavailableError(f"Another program keeps {path} locked. Sync again when it is done.") from None
+    with held:
+        yield

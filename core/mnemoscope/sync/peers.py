@@ -1,0 +1,137 @@
+"""The folders, files and servers that this store syncs with."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from mnemoscope.errors import InvalidInputError, NotFoundError
+from mnemoscope.store import Store, journal, merges
+from mnemoscope.sync import tokens
+from mnemoscope.times import to_iso
+
+PeerKind = Literal["folder", "lino", "server"]
+
+_COLUMNS = "number, address, kind, auto, tried, synced, problem, sent_to, mark"
+
+
+@dataclass(frozen=True)
+class Peer:
+    number: int
+    """0 until it is first synced."""
+    address: str
+    kind: PeerKind
+    auto: bool = False
+    tried: float | None = None
+    synced: float | None = None
+    problem: str = ""
+    sent_to: int = 0
+    mark: str = ""
+    paused: bool = False
+    """Its last merge was undone, so the timer leaves it alone."""
+    behind: bool = False
+    """The store has changed since the last sync with it."""
+
+    @property
+    def name(self) -> str:
+        return urlsplit(self.address).netloc if self.kind == "server" else Path(self.address).name
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.problem) and self.tried != self.synced
+
+    @property
+    def state(self) -> str:
+        if self.paused:
+            return "Paused by undo"
+        if self.problem:
+            return "Failed" if self.failed else "Synced with warnings"
+        if self.synced is None:
+            return "Never synced"
+        return "Changes to send" if self.behind else "Synced"
+
+    def to_json(self) -> dict[str, Any]:
+        shown = {name: getattr(self, name) for name in ("address", "kind", "auto", "state", "problem")}
+        return shown | {"synced": None if self.synced is None else to_iso(self.synced)}
+
+
+def listed(store: Store) -> list[Peer]:
+    last = journal.last_pos(store)
+    return [
+        Peer(
+            number,
+            address,
+            kind,
+            bool(auto),
+            *(tried, synced, problem, sent_to, mark),
+            merges.is_undone(store, address),
+            sent_to < last,
+        )
+        for number, address, kind, auto, tried, synced, problem, sent_to, mark in store.query(
+            f"SELECT {_COLUMNS} FROM peers ORDER BY number"
+        )
+    ]
+
+
+def find(store: Store, where: str) -> Peer:
+    """The known peer at a path or URL, or a new one."""
+    address, kind = _located(where)
+    return next((peer for peer in listed(store) if peer.address == address), Peer(0, address, kind))
+
+
+def add(store: Store, where: str) -> Peer:
+    peer = find(store, where)
+    with store.writing():
+        store.execute("INSERT OR IGNORE INTO peers (address, kind) VALUES (?, ?)", (peer.address, peer.kind))
+    return find(store, where)
+
+
+def set_auto(store: Store, where: str, auto: bool) -> Peer:
+    update(store, _known(store, where), auto=auto)
+    return find(store, where)
+
+
+def remove(store: Store, where: str) -> Peer:
+    """Forget a peer and its token. What it sent stays, and so do its files."""
+    peer = _known(store, where)
+    with store.writing():
+        store.execute("DELETE FROM peers WHERE number = ?", (peer.number,))
+    tokens.forget(peer.address)
+    return peer
+
+
+def update(store: Store, peer: Peer, **columns: float | str) -> None:
+    with store.writing():
+        assignments = ", ".join(f"{name} = ?" for name in columns)
+        store.execute(f"UPDATE peers SET {assignments} WHERE number = ?", (*columns.values(), peer.number))
+
+
+def _known(store: Store, where: str) -> Peer:
+    peer = find(store, where)
+    if not peer.number:
+        raise NotFoundError(f"{peer.address} is not a peer of this store. `mnemoscope peers` lists them.")
+    return peer
+
+
+def _located(where: str) -> tuple[str, PeerKind]:
+    if not where.strip() or not where.isprintable():
+        raise InvalidInputError("Name a folder, a .lino file or the URL of a server to sync with.")
+    if "://" in where:
+        return _url(where.strip()), "server"
+    path = os.path.realpath(os.path.expanduser(where))  # noqa: PTH111 - Path raises on ~nobody
+    is_log = os.path.isfile(path) or (path.lower().endswith(".lino") and not os.path.isdir(path))  # noqa: PTH112, PTH113
+    return path, "lino" if is_log else "folder"
+
+
+def _url(where: str) -> str:
+    try:
+        parts = urlsplit(where)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise InvalidInputError("A server's address looks like http://127.0.0.1:8765 or https://host/path.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise InvalidInputError("A server's address takes no password or query. Give a token with --token.")
+    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/v1/memory')}"

@@ -1,0 +1,38 @@
+"""The formats that merge with the store by rules of their own, for the importer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from mnemoscope.sources.reader import Applied, Item, Reader, Skip, Target
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.sync import archive
+from mnemoscope.sync.lino import document
+from mnemoscope.sync.lino.merge import BATCH, EventMerger
+from mnemoscope.values import GLOBAL
+
+_LOG_HEADER = re.compile(rf"\s*({document.LOG}|{document.BUNDLE})[ \t]*(\n|$)")
+
+
+def _is_log(source: SourceFile) -> bool:
+    # By its suffix too, so that a wrong header is told as that.
+    return source.suffix == ".lino" or bool(_LOG_HEADER.match(source.head))
+
+
+def _apply_log(source: SourceFile, target: Target) -> Iterator[Item]:
+    log = document.parse(source.text(), "It is no valid .lino log")
+    merger = EventMerger(target.store, source.origin, target.on_conflict, target.dry_run, GLOBAL)
+    merger.note_schema(log)
+    for start in range(0, len(log.events), BATCH):
+        target.progress(f"Reading {source.name}", start, len(log.events))
+        with merger.changing(target.label, target.actor, target.action) as change:
+            done = Counter(each.outcome for each in merger.take(change, log.events[start : start + BATCH]))
+        yield Applied(done["added"], done["unchanged"] + done["outdated"], done["revised"], done["contested"])
+        yield Skip("purged memory", done["purged"])
+        yield Skip("event that is too long", done["refused"])
+
+
+READERS = (
+    Reader("Mnemoscope export", archive.is_archive, apply=archive.apply_archive),
+    Reader(".lino event log", _is_log, apply=_apply_log),
+)

@@ -1,0 +1,94 @@
+"""What a sync did, or would do."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mnemoscope.store.bodies import BOOKKEEPING, DETAIL
+from mnemoscope.store.fold import MemoryState
+from mnemoscope.text import counted, one_line
+
+Deed = Literal["contest", "remove", "change", "add"]
+
+SHOWN = 200
+"""Effects of each deed that a preview lists."""
+
+
+class Effect(NamedTuple):
+    deed: Deed
+    id: str
+    text: str
+    note: str = ""
+
+
+@dataclass
+class SyncReport:
+    peer: str
+    dry_run: bool = False
+    sent: int = 0
+    """Journal entries, or with a .lino peer, events."""
+    received: int = 0
+    added: int = 0
+    """Memories, as are the next three."""
+    changed: int = 0
+    removed: int = 0
+    conflicts: int = 0
+    """Those that this sync raised."""
+    open_conflicts: int = 0
+    warnings: list[str] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    """Listed by a dry run only."""
+
+    def note(self, effect: Effect) -> None:
+        name = {"add": "added", "change": "changed", "remove": "removed", "contest": "conflicts"}[effect.deed]
+        setattr(self, name, getattr(self, name) + 1)
+        if self.dry_run and getattr(self, name) <= SHOWN:
+            self.effects.append(effect._replace(text=one_line(effect.text, 300)))
+
+    def summary(self) -> str:
+        if not (self.sent or self.received):
+            return "Nothing to send or receive."
+        send, receive = ("Would send", "receive") if self.dry_run else ("Sent", "received")
+        parts = [
+            f"{counted(count, 'memory')} {word}"
+            for count, word in ((self.added, "new"), (self.changed, "changed"), (self.removed, "removed"))
+            if count
+        ]
+        parts += [counted(self.conflicts, "conflict")] * bool(self.conflicts)
+        outcome = f": {', '.join(parts)}" if parts else ""
+        return f"{send} {counted(self.sent, 'change')} and {receive} {self.received:,}{outcome}."
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"effects": [effect._asdict() for effect in self.effects]}
+
+
+def effect_of(before: MemoryState | None, after: MemoryState | None) -> Effect | None:
+    if not after:
+        return before and Effect("remove", before.id, before.text)
+    if after.conflict_id not in (None, before and before.conflict_id):
+        clash = next((each for each in after.clashes if each.field == "text"), after.clashes[0])
+        mine = before.value(clash.field) if before else None
+        others = [str(value) for value, _ in clash.sides if value != mine]
+        about = "against" if clash.field == "text" else f"{clash.field.removeprefix(DETAIL)}:"
+        return Effect(
+            "contest", after.id, (before or after).text, f"{about} {one_line(' / '.join(others), 300)}"
+        )
+    if not before:
+        return Effect("add", after.id, after.text)
+    return Effect("change", after.id, after.text, ", ".join(_differences(before, after)))
+
+
+def _differences(before: MemoryState, after: MemoryState) -> list[str]:
+    votes = len(after.votes) - len(before.votes)
+    details = {name for name, _ in before.details.items() ^ after.details.items()}
+    found = {
+        f"was “{one_line(before.text, 200)}”": before.text != after.text,
+        after.status: before.status != after.status,
+        "pinned" if after.pinned else "unpinned": before.pinned != after.pinned,
+        "tags": before.tags != after.tags,
+        f"moved to {after.scope}": before.scope != after.scope,
+        "details": any(not (DETAIL + name).startswith(BOOKKEEPING) for name in details),
+        counted(abs(votes), "vote") + " undone" * (votes < 0): votes,
+        "stated again": len(after.observations) > len(before.observations),
+        "conflict settled": before.clashes and not after.clashes,
+    }
+    return [difference for difference, holds in found.items() if holds]

@@ -1,0 +1,95 @@
+"""Syncing with one peer, of whichever kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import filelock
+
+from mnemoscope.errors import CancelledError, MnemoscopeError, UnavailableError
+from mnemoscope.progress import Progress, no_progress
+from mnemoscope.store import Store, purge
+from mnemoscope.store.changes import new_action
+from mnemoscope.sync import peers, tokens
+from mnemoscope.sync.client import Client
+from mnemoscope.sync.folder import FolderSync
+from mnemoscope.sync.lino.peer import LinoSync
+from mnemoscope.sync.peers import Peer
+from mnemoscope.sync.receiving import Merge
+from mnemoscope.sync.remote import RemoteSync
+from mnemoscope.sync.report import SyncReport
+
+
+def sync(
+    store: Store,
+    where: str,
+    *,
+    dry_run: bool = False,
+    token: str = "",
+    by_timer: bool = False,
+    progress: Progress = no_progress,
+) -> SyncReport:
+    """Exchange changes with a folder, a .lino file or a server, which becomes a peer if that works.
+
+    What a person's sync brings is one step of undo. A dry run writes nothing, here or there.
+    """
+    peer, token = peers.find(store, where), tokens.checked(token)
+    report = SyncReport(peer.address, dry_run)
+    if dry_run:
+        return _exchange(Merge(store, report), peer, token, progress)
+    with _one_at_a_time(store, progress):
+        is_new, peer = not peer.number, peers.add(store, where)
+        merge = (
+            Merge(store, report) if by_timer else Merge(store, report, new_action(), f"Sync with {peer.name}")
+        )
+        try:
+            _exchange(merge, peer, token, progress)
+        except MnemoscopeError as error:
+            if is_new and not (report.sent or report.received):
+                with store.writing():
+                    store.execute("DELETE FROM peers WHERE number = ?", (peer.number,))
+            elif not isinstance(error, CancelledError):
+                peers.update(store, peer, tried=store.clock(), problem=str(error))
+            purge.scrub(store)
+            raise
+        now = store.clock()
+        peers.update(store, peer, tried=now, synced=now, problem="\n".join(report.warnings[:5]))
+        if token and peer.kind == "server":
+            tokens.save(peer.address, token)
+    return report
+
+
+def _exchange(merge: Merge, peer: Peer, token: str, progress: Progress) -> SyncReport:
+    if peer.paused:
+        merge.resume()
+        peer = peers.find(merge.store, peer.address)  # its cursor has moved back
+    try:
+        if peer.kind == "folder":
+            FolderSync(merge, peer, progress).run()
+        elif peer.kind == "lino":
+            LinoSync(merge, peer, progress).with_file()
+        else:
+            with Client(peer.address, token or tokens.saved(peer.address)) as client:
+                if not RemoteSync(merge, peer, client, progress).run():
+                    LinoSync(merge, peer, progress).with_server(client)
+                if client.in_the_clear and peer.synced is None:
+                    merge.report.warnings.append(
+                        f"{peer.address} is plain HTTP, which others on the network can read."
+                        " Use an SSH tunnel, a VPN or HTTPS."
+                    )
+    except OSError as error:
+        raise UnavailableError(f"Cannot use {error.filename or peer.address}: {error.strerror}.") from error
+    return merge.finish()
+
+
+@contextmanager
+def _one_at_a_time(store: Store, progress: Progress) -> Iterator[None]:
+    with store.writing():  # a read-only store is refused before a lock file is made beside it
+        lock = filelock.FileLock(f"{store.path}-sync.lock", mode=0o600)
+    while True:
+        try:
+            held = lock.acquire(timeout=0.25)
+            break
+        except filelock.Timeout:
+            progress("Waiting for another sync", 0, 0)
+    with held:
+        yield
