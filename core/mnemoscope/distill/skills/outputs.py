@@ -1,0 +1,48 @@
+"""Reading a tool's output for whether it failed, and for the line that says why."""
+
+import re
+
+from mnemoscope.text import one_line
+
+_READ = 6000
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_EXIT = re.compile(r"\bexit(?:ed)?(?: with)?[ _]?(?:code|status)?\"?[:= ]+(-?\d+)", re.IGNORECASE)
+_REFUSED = re.compile(r"user (doesn't want|denied|rejected|declined)|(rejected|denied) by (the )?user", re.I)
+_FAILED = re.compile(
+    r"^\W{0,6}(error|fatal|fail(ed|ure)?|panic|traceback|exception|npm err|timed out|cannot|could not|unable to)\b"
+    r"|\b[1-9]\d* (failed|failing|failures?|errors?)\b|\b\w+(Error|Exception): |\berror( \w+)?: |\*\*\* .*Error"
+    r"|command not found|permission denied|no such file|connection refused|build fail|\bfailed( to\b|:|\.?$)"
+    r"|\"(success|ok)\": ?false|\"is_?error\": ?true|\"error\": ?[\"{]|\"status\": ?\"(error|failed)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NONE_FAILED = re.compile(r"\b(0|no|none) (tests? )?failed|\b(failed|errors?|failures?): +0\b", re.IGNORECASE)
+_DIAGNOSTIC = re.compile(r"^\S+\.\w+[:(]\d+([:,]\d+)?\)?:? +(?=\S)")
+_SAYS_NOTHING = re.compile(
+    r"^\W*(exit|process exited|traceback|fail(ed)?\W*$|FAIL\s|--- FAIL)|task failed|exited with|\*\*\* ", re.I
+)
+
+
+def outcome_shown(output: str) -> str:
+    """`failed`, `refused`, or `ok` when the output shows neither."""
+    text = _NONE_FAILED.sub("", _ends(output))
+    if _REFUSED.search(text[:300]):
+        return "refused"
+    if codes := _EXIT.findall(text):
+        return "failed" if any(code.strip("-0") for code in codes) else "ok"
+    return "failed" if _FAILED.search(text) else "ok"
+
+
+def error_line(output: str) -> str:
+    """The most telling line of a failure, without the place in the code that it points at."""
+    lines = [line.strip()[:400] for line in _ends(output).splitlines()]
+    telling = [line for line in lines if len(line) > 8 and not _SAYS_NOTHING.search(line)]
+    found = next((line for line in telling if _DIAGNOSTIC.match(line) or _FAILED.search(line)), None)
+    if found is None and len(telling) <= 3:
+        found = next(iter(telling), "")
+    return one_line(_DIAGNOSTIC.sub("", found or ""), 160)
+
+
+def _ends(output: str) -> str:
+    return _COLOUR.sub(
+        "", output if len(output) <= _READ else f"{output[: _READ // 2]}\n{output[-_READ // 2 :]}"
+    )

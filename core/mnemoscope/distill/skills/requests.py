@@ -1,0 +1,84 @@
+"""What people asked for: telling a request from a "yes", and grouping requests that mean the same."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?![\w@]|[./\\]\w)")
+_SHARED_WORDS = 0.6
+_FILLER = frozenset(
+    "a about again ahead all also an and any are as at be been but by can continue cool could did do does done"
+    " fine for from go going good great has have hey hi how i if in is it its just let lets lgtm like ll looks me"
+    " my need new next no nope not now of ok okay on only or our perfect please pls proceed right s so sorry"
+    " sounds sure t than thank thanks that the them then there these they this those time to try us v want was"
+    " we what when which will with would y yeah yep yes you your".split()
+)
+
+
+def content_words(text: str) -> list[str]:
+    words = (match[0] for match in _WORD.finditer(text[:300].lower()))
+    return list(dict.fromkeys(word for word in words if word not in _FILLER))
+
+
+def is_request(text: str) -> bool:
+    """Whether a message starts something, as "yes, go ahead" does not."""
+    return bool(content_words(text))
+
+
+@dataclass
+class _Cluster:
+    members: list[int] = field(default_factory=list)
+    words: Counter[str] = field(default_factory=Counter)
+    total: "NDArray[Any] | None" = None
+
+    def closeness(self, words: frozenset[str], vector: "NDArray[Any] | None", cosine: float) -> float:
+        """1 or more if a request belongs here, by its vector or by its words."""
+        usual = {word for word, count in self.words.items() if 2 * count >= len(self.members)}
+        shared = 2 * len(words & usual) / max(len(words) + len(usual), 1) / _SHARED_WORDS
+        if vector is None or self.total is None:
+            return shared
+        length = float(self.total @ self.total) ** 0.5 or 1.0
+        return max(shared, float(self.total @ vector) / length / cosine)
+
+
+def clusters(texts: Sequence[str], vectors: Mapping[int, "NDArray[Any]"], cosine: float) -> list[list[int]]:
+    """Places in `texts`, grouped around running centroids, the largest group first."""
+    found: list[_Cluster] = []
+    for place, text in enumerate(texts):
+        words, vector = _stems(text), vectors.get(place)
+        closeness = [cluster.closeness(words, vector, cosine) for cluster in found]
+        if max(closeness, default=0) >= 1:
+            home = found[closeness.index(max(closeness))]
+        else:
+            found.append(home := _Cluster())
+        home.members.append(place)
+        home.words.update(words)
+        if vector is not None:
+            home.total = vector if home.total is None else home.total + vector
+    return sorted((cluster.members for cluster in found), key=len, reverse=True)
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.?!])\s|[。\n]", text, maxsplit=1)[0].rstrip(".!? ")
+
+
+def usual_words(texts: Sequence[str]) -> list[str]:
+    """The words that most of the requests open with, in the order of the most typical one."""
+    openings = [content_words(first_sentence(text)) for text in texts]
+    counts = Counter(word for words in openings for word in words)
+    return max(
+        ([word for word in words if counts[word] > 0.7 * len(texts)] for words in openings),
+        key=len,
+        default=[],
+    )
+
+
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word) for word in content_words(text))

@@ -1,0 +1,235 @@
+"""Steps: what a command or a tool call does, apart from how it was spelled that time."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from mnemoscope.distill.skills import vocabulary as known
+from mnemoscope.distill.skills.shell import Words, pipelines, unquoted
+from mnemoscope.text import one_line
+
+Role = Literal["work", "chore", "query", "edit"]
+Form = Literal["shell", "tool", "prose"]
+
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_SUBCOMMAND = re.compile(r":?[A-Za-z][A-Za-z0-9]*([:_.-][A-Za-z0-9]+)*")
+_FILE_NAME = re.compile(r".*\.(?!get$|migrate$|publish$|build$|test$)\w{1,5}")
+_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*")
+_ASKS_FOR_HELP = frozenset(["--help", "-help", "--version"])
+_INLINE_CODE = frozenset(["-c", "-e", "-p", "-r", "-", "--eval", "-command"])
+_CODE = re.compile(r"^ *(?:```|~~~)(\w*)\n(.*?)^ *(?:```|~~~)|`([^`\n]+)`", re.DOTALL | re.MULTILINE)
+_SHELL_LANGUAGES = known.SHELL_TOOLS | {""}
+
+
+class Step(NamedTuple):
+    key: str
+    """Equal for every spelling of the step: `pnpm test:unit -u` and `npm run test` are both "npm test"."""
+    words: Words
+    role: Role
+    activity: str = ""
+    form: Form = "shell"
+    folder: str = ""
+    """Where a `cd` before it led."""
+
+
+def shell_steps(line: str, depth: int = 0) -> list[Step]:
+    """The steps of a command line. Looking around and throwaway scripts are none."""
+    steps: list[Step] = []
+    folder = ""
+    for pipeline in pipelines(line):
+        first = pipeline[0]
+        if first[0] in ("cd", "pushd", "Set-Location"):
+            folder = first[-1] if len(first) > 1 else ""
+        elif depth < 2 and (script := _script_of_shell(first)):
+            steps += shell_steps(script, depth + 1)
+        else:
+            steps += [step._replace(folder=folder) for step in _pipeline_step(pipeline)]
+    return steps
+
+
+def tool_step(tool: str, arguments: Mapping[str, str], path: str = "") -> Step | None:
+    """The step of a tool that is no shell."""
+    parts = name_parts(tool.rsplit("__", maxsplit=1)[-1])
+    if not parts or any(each in "_".join(name_parts(tool)) for each in known.BOOKKEEPING):
+        return None
+    on_files = (
+        len(parts) == 1 or not known.FILE_WORDS.isdisjoint(parts) or parts[0] in ("apply", "str", "multi")
+    )
+    if on_files and not known.EDIT_WORDS.isdisjoint(parts):
+        return Step("edit " + _base_name(path), (path,), "edit", form="tool")
+    if on_files and not known.LOOKING_TOOLS.isdisjoint(parts):
+        return None
+    words = [tool]
+    for name, value in sorted(arguments.items()):
+        words += [f"{name}:", one_line(value, 120)]
+    role: Role = "work" if known.QUERY_VERBS.isdisjoint(parts) else "query"
+    return Step("_".join(parts), tuple(words), role, _activity(parts) if role == "work" else "", "tool")
+
+
+def prose_step(sentence: str) -> Step | None:
+    """The step of a call that is known only by a sentence, such as "Bumped the version"."""
+    parts = [word for word in name_parts(sentence) if word not in ("the", "a", "an", "to", "v")]
+    if not parts or parts[0].removesuffix("ed") in known.LOOKING_TOOLS | {"look", "open"}:
+        return None
+    stems = [stem for word in parts[:2] for stem in (word, word[:-1], word[:-2], word[:-3])]
+    return Step(" ".join(parts[:2]), tuple(sentence.split()[:30]), "work", _activity(stems), "prose")
+
+
+def steps_in_markdown(text: str) -> list[Step]:
+    """The commands that a text shows as code."""
+    steps = []
+    for language, block, span in _CODE.findall(text[:100_000]):
+        if block and language.lower() in _SHELL_LANGUAGES:
+            steps += shell_steps(re.sub(r"(?m)^\s*\$ ", "", block))
+        elif is_command(span):
+            steps += shell_steps(span)
+    return steps
+
+
+def is_command(text: str) -> bool:
+    first = text.split(maxsplit=1)[0] if text.strip() else ""
+    return first in known.PROGRAMS or first.startswith(("./", ".\\"))
+
+
+def name_parts(name: str) -> list[str]:
+    return [part.lower() for part in _NAME_PART.findall(name)]
+
+
+def _script_of_shell(words: Words) -> str:
+    is_shell = _program(words[0]) in ("bash", "sh", "zsh", "pwsh", "powershell")
+    return (
+        unquoted(words[-1])
+        if is_shell and len(words) > 2 and words[-2].lower() in ("-c", "-lc", "-command")
+        else ""
+    )
+
+
+def _pipeline_step(pipeline: Sequence[Words]) -> Iterator[Step]:
+    """The first command that does something, with what feeds it and without the filters after it."""
+    fed: list[str] = []
+    for words in pipeline:
+        if step := _command_step(words):
+            yield step._replace(words=(*fed, *words))
+            return
+        fed += [*words, "|"]
+
+
+def _command_step(spelled: Words) -> Step | None:
+    words = _unwrapped([unquoted(word) for word in spelled])
+    if (
+        not words
+        or not _ASKS_FOR_HELP.isdisjoint(words)
+        or words[1:] in (["-h"], ["-v"], ["help"], ["version"])
+    ):
+        return None
+    program, arguments = _program(words[0]), words[1:]
+    if program in known.LOOKING and "/" not in words[0].removeprefix("/usr").removeprefix("/bin/"):
+        return None
+    if not re.fullmatch(r"\w[\w.+-]*", program):
+        return None
+    if program == "git":
+        return _git_step(arguments)
+    named = [*known.SAME_PROGRAM.get(program, program).split()]
+    named += _subcommands(named[0], arguments)
+    key = " ".join(named)
+    if program in known.FILE_CHORES:
+        operands = [_base_name(word) for word in arguments if not word.startswith("-")]
+        return Step(" ".join([key, *operands[:1]]), (), "chore")
+    if not known.QUERY_VERBS.isdisjoint(named) and not {"-X", "--method", "-d", "--data"} & set(arguments):
+        return Step(key, (), "query", known.ACTIVITY_OF_COMMAND.get(key, ""))
+    return Step(key, (), "work", known.ACTIVITY_OF_COMMAND.get(key) or _command_activity(named))
+
+
+def _unwrapped(words: list[str]) -> list[str]:
+    """The command behind variables, launchers and interpreters; nothing for inline code."""
+    while words:
+        program = _program(words[0])
+        if _ASSIGNMENT.match(words[0]):
+            words = words[1:]
+        elif (program, *words[1:2]) in known.WRAPPER_PAIRS:
+            words = _past_flags(words[2:])
+        elif program in known.WRAPPERS:
+            words = _past_flags(words[1:])
+        elif program in known.INTERPRETERS:
+            rest = [word for word in words[1:] if not word.startswith("-")]
+            if not rest or not _INLINE_CODE.isdisjoint(map(str.lower, words[1 : words.index(rest[0], 1)])):
+                return []
+            if program in ("bun", "deno") and not _FILE_NAME.fullmatch(rest[0]):
+                break
+            words = words[words.index(rest[0], 1) :]
+        else:
+            break
+    return words
+
+
+def _past_flags(words: list[str]) -> list[str]:
+    while words and (words[0][:1] in "-+" or words[0][0].isdigit()):
+        words = words[2 if words[0] in known.VALUE_FLAGS else 1 :]
+    return words
+
+
+def _subcommands(program: str, arguments: list[str]) -> list[str]:
+    """The words up to the verb, as in `gh pr view`; failing a verb, the first word."""
+    if program in known.PLAIN_PROGRAMS:
+        return []
+    words: list[str] = []
+    while (arguments := _past_flags(arguments)) and len(words) < 3:
+        word, *arguments = arguments
+        if not _SUBCOMMAND.fullmatch(word) or _FILE_NAME.fullmatch(word):
+            break
+        words.append(word)
+    if program in known.TASK_RUNNERS:
+        tasks = [word for word in words if word not in ("run", "run-script", "task", "clean")] or words
+        return [_task_family(task) for task in tasks[:1]]
+    if _activity(name_parts(program)) or "." in program:  # its other words are files and settings
+        return [
+            word
+            for word in words[:1]
+            if word in known.VERBS - {"test", "tests", "spec"} or program == "manage.py"
+        ]
+    for count, word in enumerate(words, 1):
+        if word in known.VERBS and (program, word) not in (("gh", "run"), ("gh", "release")):
+            return words[:count]
+    return words[:1]
+
+
+def _task_family(task: str) -> str:
+    """`test:unit` and `test-e2e` are ways to test; `db:migrate` and `db:seed` are different tasks."""
+    head = re.split(r"[:_-]", task)[0]
+    return head if known.ACTIVITY_OF_WORD.get(head) in ("test", "lint", "format") else task
+
+
+def _git_step(arguments: list[str]) -> Step | None:
+    verb, *rest = _past_flags(arguments) or [""]
+    lists = rest[:1] in (["list"], ["show"], ["status"]) or (
+        verb == "tag"
+        and (not rest or rest[0].startswith(("-l", "--list", "--sort", "--points", "--contains")))
+    )
+    if lists or verb not in known.GIT_WORK:
+        return None
+    if verb == "checkout":
+        verb = "restore" if "--" in rest or "." in rest else "switch"
+    key = f"git {verb}"
+    role: Role = "chore" if verb in ("rm", "mv", "stash", "restore", "init") else "work"
+    return Step(key, (), role, "tag" if verb == "tag" else known.ACTIVITY_OF_COMMAND.get(key, ""))
+
+
+def _command_activity(named: Sequence[str]) -> str:
+    """The subcommand says most (`ruff format`), unless it is as vague as `check`."""
+    found = [activity for word in reversed(named) if (activity := _activity(name_parts(word)))]
+    return next((each for each in found if each != "check"), found[0] if found else "")
+
+
+def _activity(parts: Sequence[str]) -> str:
+    if "type" in parts and "check" in parts:
+        return "typecheck"
+    return next((known.ACTIVITY_OF_WORD[part] for part in parts if part in known.ACTIVITY_OF_WORD), "")
+
+
+def _program(word: str) -> str:
+    name = re.sub(r"\.(exe|cmd|bat)$|(?<=\w)@.*", "", _base_name(word).lower())
+    return "python" if re.fullmatch(r"python[\d.]*", name) else name
+
+
+def _base_name(path: str) -> str:
+    return re.split(r"[\\/]", path.rstrip("\\/"))[-1]

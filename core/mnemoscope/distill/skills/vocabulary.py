@@ -1,0 +1,176 @@
+"""What the words of commands and tool names mean, across ecosystems. An unknown word is taken as work."""
+
+from typing import NamedTuple
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+class Activity(NamedTuple):
+    title: str
+    """The heading of a step that does it."""
+    words: str
+    """The programs, subcommands and task names that mean it."""
+
+
+ACTIVITIES = {
+    "format": Activity(
+        "Format the code",
+        "fmt format gofmt gofumpt goimports rustfmt prettier black isort yapf autopep8 spotless csharpier"
+        " swiftformat scalafmt ktfmt shfmt stylua dprint pint",
+    ),
+    "lint": Activity(
+        "Lint",
+        "lint vet clippy eslint biome oxlint stylelint ruff flake8 pylint rubocop standardrb staticcheck credo"
+        " shellcheck ktlint detekt checkstyle swiftlint phpcs hadolint tflint yamllint markdownlint analyze",
+    ),
+    "typecheck": Activity("Check the types", "typecheck tsc mypy pyright phpstan psalm dialyzer srb"),
+    "build": Activity("Build", "build compile assemble package webpack xcodebuild msbuild ninja cmake"),
+    "test": Activity(
+        "Run the tests",
+        "test tests spec pytest unittest jest vitest mocha rspec phpunit pest tox nox nextest ctest e2e pester",
+    ),
+    "check": Activity("Run the checks", "check checks verify validate precommit audit"),
+    "install": Activity("Install the dependencies", "install restore deps tidy"),
+    "generate": Activity("Regenerate the generated files", "generate gen codegen protoc makemigrations"),
+    "migrate": Activity("Migrate the database", "migrate migration migrations alembic flyway liquibase"),
+    "seed": Activity("Seed the database", "seed loaddata"),
+    "backup": Activity("Make a backup", "backup dump mysqldump mongodump"),
+    "benchmark": Activity("Run the benchmarks", "bench benchmark hyperfine"),
+    "version": Activity("Set the version", "version bump bumpversion bump2version"),
+    "tag": Activity("Tag it", "tag"),
+    "publish": Activity("Publish", "publish release goreleaser twine"),
+    "plan": Activity("Preview the changes", "plan"),
+    "deploy": Activity("Deploy", "deploy"),
+    "start": Activity("Start it", "start up serve launch"),
+    "stop": Activity("Stop it", "stop down"),
+    "restart": Activity("Restart it", "restart reload"),
+    "fetch": Activity("Get the latest from the remote", ""),
+    "branch": Activity("Switch to the branch for the work", ""),
+    "stage": Activity("Stage the changes", ""),
+    "commit": Activity("Commit", ""),
+    "push": Activity("Push", ""),
+    "pull-request": Activity("Open the pull request", ""),
+    "watch": Activity("Wait for the result", ""),
+}
+ACTIVITY_OF_WORD = {word: name for name, each in ACTIVITIES.items() for word in each.words.split()}
+ACTIVITY_OF_COMMAND = {
+    command: name
+    for name, commands in {
+        "fetch": "git fetch, git pull",
+        "branch": "git switch",
+        "stage": "git add",
+        "commit": "git commit",
+        "push": "git push",
+        "pull-request": "gh pr create, glab mr create",
+        "watch": "gh run watch, gh pr checks, kubectl rollout status, kubectl wait",
+        "install": "npm ci, uv sync",
+        "publish": "gem push, dotnet nuget push",
+        "format": "php-cs-fixer fix",
+        "check": "pre-commit run, pre-commit",
+        "deploy": "kubectl apply, kubectl set, helm upgrade, helm install, terraform apply, tofu apply,"
+        " pulumi up, ansible-playbook",
+    }.items()
+    for command in commands.split(", ")
+}
+
+CHECKS = ("format", "lint", "typecheck", "check", "build", "test")
+"""In the order that wastes least time."""
+EVERYDAY = _set("fetch branch stage commit")
+"""What any agent does unprompted."""
+
+LOOKING = _set(
+    "ls ll dir tree cat bat head tail less more nl wc grep egrep rg ag ack find fd sed awk cut sort uniq tr jq yq"
+    " diff cmp comm file stat du df pwd which whereis type command whoami id date echo printf true false test ["
+    " [[ sleep wait exit return set unset export source . read for case esac env printenv uname hostname ps top"
+    " pgrep lsof ss netstat realpath readlink dirname basename xxd od hexdump strings base64 column tee man"
+    " history clear mkdir touch mktemp pushd popd trap seq md5sum shasum sha256sum findstr where get-childitem"
+    " get-content get-item get-location select-string select-object where-object test-path write-host"
+    " write-output format-table format-list measure-object sort-object foreach-object out-string out-null"
+)
+GIT_WORK = _set(
+    "add am apply bisect checkout cherry-pick clean clone commit fetch init lfs merge mv pull push rebase reset"
+    " restore revert rm stash submodule switch tag worktree"
+)
+QUERY_VERBS = _set(
+    "list ls view show get describe status logs log info search find query inspect diff ps top fetch read"
+    " lookup checks watch wait outdated why tree whoami history doctor doc api curl wget ping dig capture-pane"
+)
+VERBS = (
+    QUERY_VERBS
+    | frozenset(ACTIVITY_OF_WORD)
+    | _set(
+        "add apply create delete destroy edit exec init login merge pull push remove rm run set sync update"
+        " upgrade upload download import export enable disable close open fix clean prune reset cp send"
+    )
+)
+PLAIN_PROGRAMS = _set(
+    "rm cp mv ln chmod chown kill pkill killall curl wget ssh scp rsync tar zip unzip gzip psql mysql sqlite3"
+    " pg_dump pg_restore createdb dropdb open xdg-open ping dig ansible-playbook"
+)
+"""They have no subcommands."""
+FILE_CHORES = _set("rm cp mv ln chmod chown kill pkill killall open xdg-open")
+TASK_RUNNERS = _set(
+    "npm mise make just task rake mix composer deno gradle mvn turbo nx pdm hatch pixi poe sbt"
+)
+SAME_PROGRAM = {
+    "pnpm": "npm",
+    "yarn": "npm",
+    "bun": "npm",
+    "gradlew": "gradle",
+    "mvnw": "mvn",
+    "pip3": "pip",
+    "podman": "docker",
+    "docker-compose": "docker compose",
+}
+INTERPRETERS = _set("python py node bun deno tsx ts-node ruby perl php bash sh zsh pwsh powershell rscript")
+WRAPPERS = _set("sudo time timeout env nohup nice exec xargs npx bunx pnpx uvx xvfb-run")
+WRAPPER_PAIRS = frozenset(
+    [(program, "run") for program in ("uv", "poetry", "pipenv", "pipx", "rye")]
+    + [(program, "exec") for program in ("bundle", "npm", "pnpm", "yarn", "mise")]
+    + [("pnpm", "dlx"), ("yarn", "dlx"), ("bun", "x")]
+)
+VALUE_FLAGS = _set(
+    "-C -c -f -n -p -R -pl --filter --prefix --cwd --dir --workspace --namespace --context --profile --project"
+    " --file --repo --region --with --extra --group --python --directory"
+)
+"""Flags that take a value and may come before the subcommand."""
+PROGRAMS = (
+    PLAIN_PROGRAMS
+    | TASK_RUNNERS
+    | INTERPRETERS
+    | WRAPPERS
+    | frozenset(SAME_PROGRAM)
+    | (
+        frozenset(ACTIVITY_OF_WORD)
+        & _set("pytest ruff mypy eslint prettier tsc jest vitest rspec twine black")
+    )
+    | _set("git gh go cargo docker kubectl helm terraform dotnet pip uv poetry bundle rails swift flutter cd")
+)
+"""Enough to tell a command from a sentence."""
+
+SHELL_TOOLS = _set("bash sh zsh shell terminal cmd command powershell pwsh exec execute run console")
+FILE_WORDS = _set("file files directory dir folder code codebase notebook")
+EDIT_WORDS = _set("edit multiedit write patch replace append create insert")
+LOOKING_TOOLS = _set(
+    "read grep glob ls view cat search list find lsp task agent skill think sleep wait monitor stdin todo todos"
+    " question recall remember finish"
+)
+BOOKKEEPING = (
+    "todo",
+    "task_",
+    "tool_search",
+    "write_stdin",
+    "update_plan",
+    "plan_mode",
+    "ask_user",
+    "send_message",
+    "bash_output",
+    "kill_shell",
+    "_agent",
+    "team_",
+    "view_image",
+    "mnemoscope",
+)
+"""Parts of the names of tools by which an agent runs itself."""
