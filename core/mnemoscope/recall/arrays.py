@@ -1,0 +1,51 @@
+"""Array types, and the small operations on them that the indexes share."""
+
+import json
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Scores = NDArray[np.float64]
+Numbers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+T = TypeVar("T", bound=np.generic)
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def listed(numbers: Numbers) -> str:
+    """The parameter for AMONG."""
+    return json.dumps(numbers.tolist())
+
+
+def parsed(joined: str | None) -> Numbers:
+    """The integers of a `group_concat`, which costs far less than a row for each."""
+    return np.fromstring(joined or "", dtype=np.int64, sep=",")
+
+
+def unit(rows: NDArray[Any]) -> Floats:
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return np.asarray(rows / np.maximum(lengths, 1e-12), dtype=np.float32)
+
+
+def widened(column: NDArray[T], size: int, fill: int = 0) -> NDArray[T]:
+    """The column with at least `size` places."""
+    if len(column) >= size:
+        return column
+    return np.concatenate([column, np.full(size - len(column), fill, column.dtype)])
+
+
+def best(scores: NDArray[Any], count: int) -> Numbers:
+    """The places of the `count` highest scores, in no order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.argpartition(-scores, count)[:count]
+
+
+def distinct(*parts: Numbers) -> Numbers:
+    """The sorted union. On a few hundred numbers it is several times faster than np.unique."""
+    joined = np.sort(np.concatenate(parts))
+    return joined[np.append(True, joined[1:] != joined[:-1])] if len(joined) else joined

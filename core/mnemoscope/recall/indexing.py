@@ -1,0 +1,96 @@
+"""Embedding what is new, and keeping the graph and the centroids in step with the vectors."""
+
+import time
+
+from mnemoscope.errors import UnavailableError
+from mnemoscope.progress import Progress, no_progress
+from mnemoscope.recall import graph, routing, upkeep, vectors
+from mnemoscope.recall import space as spaces
+from mnemoscope.recall.embedders import Embedder
+from mnemoscope.recall.graph import GraphFile
+from mnemoscope.recall.space import Space
+from mnemoscope.store import Store, standings
+
+_FIRST_BATCH, _LARGEST_BATCH = 128, 4096
+
+
+def catch_up(store: Store, embedder: Embedder, progress: Progress = no_progress) -> dict[str, int]:
+    embedded = embed_pending(store, embedder, progress)
+    routing.recalibrate_if_due(store)
+    return {"embedded": embedded, "indexed": _tend_graph(store, progress)}
+
+
+def embed_pending(store: Store, embedder: Embedder, progress: Progress = no_progress) -> int:
+    """When it returns, every memory can be found by meaning. The graph only makes that faster."""
+    space = spaces.enter(store, embedder.name, embedder.embed(["dimensions"]).shape[1])
+    cursor = store.meta("embedded")
+    tick = int(cursor) if cursor.isdecimal() and int(cursor) <= standings.last_tick(store) else 0
+    total = store.value("SELECT count(*) FROM standings WHERE tick > ?", (tick,))
+    work = _Embedding(store, embedder, space, progress, total)
+    if total > _LARGEST_BATCH:  # facts should not wait behind hours of transcripts
+        work.embed(store.column("SELECT number FROM memories WHERE key IS NOT NULL"))
+    while True:
+        numbers, tick = standings.changed_since(store, tick, _LARGEST_BATCH)
+        work.embed(numbers)
+        work.passed += len(numbers)
+        with store.writing():
+            if spaces.current(store) != space:
+                return work.embedded
+            store.set_meta("embedded", str(tick))
+        if len(numbers) < _LARGEST_BATCH:
+            return work.embedded
+
+
+class _Embedding:
+    def __init__(
+        self, store: Store, embedder: Embedder, space: Space, progress: Progress, total: int
+    ) -> None:
+        self._store, self._embedder, self._space, self._progress = store, embedder, space, progress
+        self._total, self._batch = total, _FIRST_BATCH
+        self.passed = self.embedded = 0
+
+    def embed(self, numbers: list[int]) -> None:
+        start = 0
+        while start < len(numbers):
+            self._progress(
+                "Embedding", min(self._total, max(self.embedded, self.passed + start)), self._total
+            )
+            pending = vectors.unembedded(self._store, numbers[start : start + self._batch])
+            start += self._batch
+            if not pending:
+                continue
+            began = time.monotonic()
+            matrix = self._embedder.embed([text for _, text in pending])
+            # A batch should take about a second, which is how long a cancel waits.
+            quick = time.monotonic() - began < 0.5 and len(pending) == self._batch
+            self._batch = min(_LARGEST_BATCH // 2, self._batch * 2) if quick else _FIRST_BATCH
+            if not vectors.put(self._store, self._space, pending, matrix):
+                raise UnavailableError("The embedder changed while it was at work.")
+            self.embedded += len(pending)
+
+
+def _tend_graph(store: Store, progress: Progress) -> int:
+    file = GraphFile.of(store)
+    if file and store.meta("graph_suspect"):
+        if not file.is_sound(store):
+            graph.discard(store)
+            file = None
+        store.set_meta("graph_suspect", "")
+    limit = upkeep.LONGEST_TAIL if file else upkeep.GRAPH_FROM
+    waiting = store.value(
+        "SELECT count(*) FROM (SELECT 1 FROM vectors WHERE stamp > ? LIMIT ?)",
+        (file.stamp if file else 0, limit),
+    )
+    if waiting >= limit or (file and store.value("SELECT count(*) >= ? FROM dropped_vectors", (limit,))):
+        return graph.extend(store, progress)
+    if file is None:
+        store.execute("DELETE FROM dropped_vectors")
+        graph.erase_dropped(store)
+    return 0
+
+
+def suspect_graph(store: Store) -> None:
+    """Ask upkeep to check the graph file, and to rebuild it if it is damaged."""
+    if not store.read_only:
+        store.set_meta("graph_suspect", "yes")
+        upkeep.request(store)

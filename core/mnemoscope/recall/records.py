@@ -1,0 +1,102 @@
+"""The bounded record of recalls, and agents' reports of which hits they used."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from mnemoscope.errors import InvalidInputError, NotFoundError
+from mnemoscope.recall import tuning
+from mnemoscope.recall.results import Candidate, Plan, Request, Route, Trace
+from mnemoscope.store import Store, memories
+from mnemoscope.store.journal import to_json
+from mnemoscope.values import Actor
+
+
+class Summary(NamedTuple):
+    id: str
+    at: float
+    actor: Actor
+    query: str
+    hits: int
+    used: int | None
+
+
+def write(store: Store, trace: Trace, shift: float, served: Sequence[int]) -> None:
+    body = to_json([trace.request[1:], trace.route, trace.plan, trace.candidates, trace.notes])
+    hits = sum(each.fate == "served" for each in trace.candidates)
+    with without_sync(store), store.writing():
+        place = store.value(
+            "INSERT INTO recalls VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?) RETURNING place",
+            (trace.id, trace.at, trace.actor, trace.request.query, hits, shift, body),
+        )
+        store.execute("DELETE FROM recalls WHERE place <= ?", (place - store.settings.recall.recalls_kept,))
+        store.execute(
+            "INSERT INTO served SELECT number, 1, ? FROM memories"
+            " WHERE number IN (SELECT value FROM json_each(?))"
+            " ON CONFLICT DO UPDATE SET count = count + 1, last = excluded.last",
+            (trace.at, to_json(served)),
+        )
+
+
+@contextmanager
+def without_sync(store: Store) -> Iterator[None]:
+    """Commits that do not wait for the disk. A power cut may lose them, and harms nothing else."""
+    if store.db.in_transaction:
+        yield
+        return
+    store.execute("PRAGMA synchronous = NORMAL")
+    try:
+        yield
+    finally:
+        store.execute("PRAGMA synchronous = FULL")
+
+
+def get(store: Store, recall_id: str) -> Trace:
+    """Raises NotFoundError for a recall that was never made here, or is no longer on record."""
+    with store.reading():
+        recall_id = memories.full_id(store, recall_id, "recalls", "recall on record")
+        [(at, actor, query, used, body)] = store.query(
+            "SELECT at, actor, query, used, trace FROM recalls WHERE id = ?", (recall_id,)
+        )
+    try:
+        request, route, (tiers, *plan), candidates, notes = json.loads(body)
+        return Trace(
+            recall_id,
+            at,
+            actor,
+            Request(query, *request),
+            Route(*route),
+            Plan(tuple(tiers), *plan),
+            [Candidate(*each) for each in candidates],
+            notes,
+            used and json.loads(used),
+        )
+    except (ValueError, TypeError) as error:
+        raise NotFoundError(f"The record of the recall {recall_id} is damaged.") from error
+
+
+def recent(store: Store, limit: int = 200) -> list[Summary]:
+    rows = store.query(
+        "SELECT id, at, actor, query, hits, json_array_length(used) FROM recalls ORDER BY place DESC LIMIT ?",
+        (limit,),
+    )
+    return [Summary(*row) for row in rows]
+
+
+def report_usage(store: Store, recall_id: str, used_ids: Sequence[str]) -> list[str]:
+    """Note which hits were used, in place of any earlier report. Returns their whole ids."""
+    with store.writing():
+        trace = get(store, recall_id)
+        served = [each.id for each in trace.candidates if each.fate == "served"]
+        used = list(dict.fromkeys(_hit_named(each, served, trace.id) for each in used_ids))
+        store.execute("UPDATE recalls SET used = ? WHERE id = ?", (to_json(used), trace.id))
+        tuning.step_if_due(store)
+    return used
+
+
+def _hit_named(prefix: str, served: list[str], recall_id: str) -> str:
+    found = [each for each in served if prefix.strip() and each.startswith(prefix.strip().lower())]
+    if len(found) != 1:
+        raise InvalidInputError(f"{prefix!r} does not name one hit of the recall {recall_id}.")
+    return found[0]

@@ -1,0 +1,88 @@
+"""What a recall is asked, what it plans and what it gives."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from mnemoscope.values import Actor, Record, Tier
+
+Mode = Literal["specific", "meta"]
+Fate = Literal["served", "threshold", "limit", "budget"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit(Record):
+    similarity: float | None
+    """The true cosine with the query; None where either has no vector."""
+    score: float
+
+    def to_json(self) -> dict[str, Any]:
+        return Record.to_json(self) | {"similarity": self.similarity, "score": self.score}
+
+
+class Request(NamedTuple):
+    query: str
+    k: int | None = None
+    scope: str | None = None
+    budget: int | None = None
+    remaining: float | None = None
+    since: float | None = None
+    until: float | None = None
+
+
+class Route(NamedTuple):
+    mode: Mode
+    kind: str = ""
+    """Whose centroid is nearest; "" if there is none to compare with."""
+    distance: float = 0.0
+    delta: float = 0.0
+
+
+class Plan(NamedTuple):
+    tiers: tuple[Tier, ...]
+    limit: int
+    threshold: float
+    expansion: float
+    by_meaning: bool
+
+
+class Candidate(NamedTuple):
+    id: str
+    fate: Fate
+    """Served, or what cut it."""
+    similarity: float | None
+    relevance: float
+    score: float
+    moved: int
+    """The places that votes lifted it by; negative if they lowered it."""
+    tokens: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A recall as it is kept on record."""
+
+    id: str
+    at: float
+    actor: Actor
+    request: Request
+    route: Route
+    plan: Plan
+    candidates: list[Candidate]
+    """What was served and the best of what was cut, the highest score first."""
+    notes: list[str]
+    used: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Recall:
+    recall_id: str
+    """Empty if the recall could not be recorded, as on a read-only store."""
+    mode: Mode
+    hits: list[Hit]
+    notes: list[str]
+    """What the caller should know, such as that only keywords were searched."""
+    trace: Trace = field(repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        hits = [hit.to_json() for hit in self.hits]
+        return {"recall_id": self.recall_id, "mode": self.mode, "hits": hits, "notes": self.notes}

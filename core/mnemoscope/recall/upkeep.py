@@ -1,0 +1,78 @@
+"""Background work for recall: the model's download, embedding, the graph and the centroids."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from mnemoscope.errors import UnavailableError
+from mnemoscope.progress import Progress
+from mnemoscope.recall import embedders
+from mnemoscope.store import Store, standings
+from mnemoscope.text import digest
+from mnemoscope.upkeep import StepReport
+
+GRAPH_FROM = 20_000
+"""Below so many vectors, exact search is instant."""
+LONGEST_TAIL = 4000
+"""So many vectors may wait outside the graph."""
+
+_FIRST_WAIT, _LONGEST_WAIT = 60.0, 3600.0
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How the last run with one choice of embedder ended."""
+
+    choice: str = ""
+    failures: int = 0
+    at: float = 0.0
+    reason: str = ""
+
+    @property
+    def wait(self) -> float:
+        return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(self.failures - 1, 20))
+
+
+def last_attempt(store: Store) -> Attempt | None:
+    """None if the embedder that is chosen now was not tried yet."""
+    try:
+        attempt = Attempt(**json.loads(store.meta("embedding")))
+    except (ValueError, TypeError):
+        return None
+    return attempt if attempt.choice == _choice(store) else None
+
+
+def is_due(store: Store) -> bool:
+    choice, tick = embedders.chosen(store.settings.recall), standings.last_tick(store)
+    if choice.kind == "none" or tick == 0:
+        return False
+    attempt = last_attempt(store)
+    if attempt and attempt.failures:
+        return not 0 <= store.clock() - attempt.at < attempt.wait
+    return attempt is None or choice.awaits_download or store.meta("embedded") != str(tick)
+
+
+def run(store: Store, progress: Progress) -> StepReport:
+    choice = embedders.chosen(store.settings.recall)
+    if choice.kind == "none" or standings.last_tick(store) == 0:
+        return StepReport({"embedded": 0})
+    from mnemoscope.recall import indexing
+
+    failures = (last_attempt(store) or Attempt()).failures
+    attempt, report = Attempt(_choice(store)), StepReport({"embedded": 0})
+    try:
+        report.counts = indexing.catch_up(store, embedders.obtain(choice, progress), progress)
+    except UnavailableError as error:
+        attempt = Attempt(attempt.choice, failures + 1, store.clock(), str(error))
+        report.warnings.append(f"{error} Recall goes on without it, and it will be tried again.")
+    store.set_meta("embedding", json.dumps(asdict(attempt)))
+    return report
+
+
+def request(store: Store) -> None:
+    """Make the step due, unless it is waiting after a failure."""
+    if not store.read_only and (attempt := last_attempt(store)) and not attempt.failures:
+        store.set_meta("embedding", "")
+
+
+def _choice(store: Store) -> str:
+    return digest(repr(embedders.chosen(store.settings.recall)))
