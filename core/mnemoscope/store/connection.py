@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import random
+import re
 import secrets
 import stat
 import time
@@ -17,7 +18,7 @@ import apsw
 from mnemoscope.errors import InvalidInputError, StoreError
 from mnemoscope.settings import Settings, Value
 from mnemoscope.store import migrations
-from mnemoscope.store.failures import explained
+from mnemoscope.store.failures import explained, read_only_error
 from mnemoscope.text import digest
 from mnemoscope.times import Clock
 
@@ -29,7 +30,7 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 LOCK_PATIENCE = 120.0
 """Seconds that a writer waits for another."""
 
-_FAILURES = (apsw.Error, UnicodeEncodeError)
+_FAILURES = (apsw.Error, UnicodeError)
 
 
 class Store:
@@ -42,12 +43,11 @@ class Store:
         self._waiting_since = 0.0
         self._settings = ("{}", Settings())
         try:
-            self.read_only = _is_read_only(self.path)
-            self.db = _connect(self.path, self.read_only)
+            self.db, self.read_only = self._connect()
         except OSError as error:
             raise StoreError(f"Cannot open the store {self.path}: {error.strerror}.") from error
         except _FAILURES as error:
-            raise explained(error, self.path) from error
+            raise self._explained(error) from error
         try:
             self._prepare()
         except BaseException:
@@ -68,7 +68,7 @@ class Store:
         try:
             return self.db.execute(sql, parameters).fetchall()
         except _FAILURES as error:
-            raise explained(error, self.path) from error
+            raise self._explained(error) from error
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         """The first column of the first row, or None."""
@@ -85,7 +85,7 @@ class Store:
         try:
             self.db.executemany(sql, rows).fetchall()
         except _FAILURES as error:
-            raise explained(error, self.path) from error
+            raise self._explained(error) from error
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -106,7 +106,7 @@ class Store:
             yield
             return
         if self.read_only:
-            raise explained(apsw.ReadOnlyError(), self.path)
+            raise read_only_error(self.path)
         self.execute("BEGIN IMMEDIATE")
         self._writing = True
         try:
@@ -134,6 +134,11 @@ class Store:
         self.set_meta("device", secrets.token_hex(6))
 
     @property
+    def epoch(self) -> str:
+        """Changes when a restore or repair has replaced the content, so that readers drop what they hold."""
+        return self.meta("epoch")
+
+    @property
     def settings(self) -> Settings:
         stored = self.meta("settings", "{}")
         if stored != self._settings[0]:
@@ -141,6 +146,11 @@ class Store:
         return self._settings[1]
 
     def change_settings(self, changes: Mapping[str, Value]) -> Settings:
+        for name, value in changes.items():
+            if isinstance(value, str) and _holds_secret(value):
+                raise InvalidInputError(
+                    f"{name} must hold no key or password: settings are kept in the store."
+                )
         with self.writing():
             wanted, defaults = self.settings.changed(changes).flat(), Settings().flat()
             differing = {name: value for name, value in wanted.items() if value != defaults[name]}
@@ -149,12 +159,20 @@ class Store:
 
     def folder(self, purpose: str) -> Path:
         """A folder beside the store for its `cache`, `backups` or `versions`. It may not exist yet."""
-        return self.path.with_name(f"{self.path.name}-{purpose}")
+        return folder_beside(self.path, purpose)
 
     def data_version(self) -> int:
         """A number that moves when another connection commits."""
         version: int = self.value("PRAGMA data_version")
         return version
+
+    def _connect(self) -> tuple[apsw.Connection, bool]:
+        if is_read_only(self.path):
+            return connect_to_read(self.path), True
+        return connect_to_write(self.path), False
+
+    def _explained(self, error: Exception) -> Exception:
+        return explained(error, self.path)
 
     def _roll_back(self) -> None:
         if self.db.in_transaction:
@@ -180,7 +198,7 @@ class Store:
             if not self.read_only:
                 self._claim_device()
         except apsw.Error as error:
-            raise explained(error, self.path) from error
+            raise self._explained(error) from error
 
     def _use_wal(self) -> None:
         # Switching to WAL fails at once, past the busy handler, while another process does the same.
@@ -195,7 +213,7 @@ class Store:
                 time.sleep(random.uniform(0.001, 0.01))
 
     def _claim_device(self) -> None:
-        place = digest(platform.node(), str(self.path.stat().st_ino))
+        place = place_of(self.path)
         if self.meta("place") != place:
             with self.writing():
                 if self.meta("place") != place:
@@ -203,17 +221,34 @@ class Store:
                     self.set_meta("place", place)
 
 
-def _is_read_only(path: Path) -> bool:
+def folder_beside(path: Path, purpose: str) -> Path:
+    return path.with_name(f"{path.name}-{purpose}")
+
+
+def place_of(path: Path) -> str:
+    """Names this very file, so that a copy of it can tell that it is one."""
+    return digest(platform.node(), str(path.stat().st_ino))
+
+
+def is_read_only(path: Path) -> bool:
     return path.exists() and not all(
         os.access(each, os.W_OK) and each.stat().st_mode & stat.S_IWUSR for each in (path, path.parent)
     )
 
 
-def _connect(path: Path, read_only: bool) -> apsw.Connection:
-    if read_only:
-        # With no log to replay, `immutable` spares SQLite from making files beside the store.
-        options = "" if Path(f"{path}-wal").exists() else "?immutable=1"
-        return apsw.Connection(path.as_uri() + options, apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+def reading_uri(path: Path) -> str:
+    # With no log to replay and no writer, `immutable` spares SQLite from making files beside the store.
+    frozen = is_read_only(path) and not Path(f"{path}-wal").exists()
+    return path.absolute().as_uri() + ("?mode=ro&immutable=1" if frozen else "?mode=ro")
+
+
+def connect_to_read(path: Path) -> apsw.Connection:
+    db = apsw.Connection(reading_uri(path), apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+    db.set_busy_timeout(int(LOCK_PATIENCE * 1000))
+    return db
+
+
+def connect_to_write(path: Path) -> apsw.Connection:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Not touch(): closing a file drops the locks that other connections of this process hold on it.
@@ -228,6 +263,12 @@ def _connect(path: Path, read_only: bool) -> apsw.Connection:
         finally:
             empty.unlink()
     return apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE, statementcachesize=256)
+
+
+def _holds_secret(value: str) -> bool:
+    from mnemoscope.masking import mask  # its patterns are slow to compile, and few runs change a setting
+
+    return mask(value) != value or bool(re.search(r"://[^/]*@", value))
 
 
 def _readable_settings(stored: str) -> Settings:

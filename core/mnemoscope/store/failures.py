@@ -1,5 +1,7 @@
 """SQLite's failures in words that a user can act on."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import apsw
@@ -12,6 +14,7 @@ _REASONS: dict[type[Exception], str] = {
     apsw.ReadOnlyError: "The store {path} is read-only, so nothing was changed.",
     apsw.NotADBError: "{path} is not a Mnemoscope store, or its first page is damaged. It was left as it is.",
     apsw.CorruptError: "The store {path} is damaged. " + _RESTORE,
+    UnicodeDecodeError: "The store {path} is damaged: it holds text that cannot be read. " + _RESTORE,
     apsw.BusyError: "Another process has kept {path} locked for too long. Nothing was changed; try again.",
     apsw.CantOpenError: "Cannot open the store {path}. Check that it is a file that you may read and write.",
     apsw.IOError: "Reading or writing {path} failed ({error}). The disk may be full or failing.",
@@ -23,6 +26,21 @@ def explained(error: Exception, path: Path) -> Exception:
     """The error to raise for `error`. One that no user can mend is a bug, and stays as it is."""
     if isinstance(error, UnicodeEncodeError):
         return InvalidInputError(f"{error.object[:80]!a} is not valid Unicode text.")
+    if isinstance(error, apsw.SQLError) and "no such table" in str(error):
+        return StoreError(f"The store {path} is damaged ({error}). {_RESTORE}")
     if reason := _REASONS.get(type(error)):
         return StoreError(reason.format(path=path, error=error))
     return error
+
+
+@contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    """For work on a bare connection to `path`."""
+    try:
+        yield
+    except (apsw.Error, UnicodeError) as error:
+        raise explained(error, path) from error
+
+
+def read_only_error(path: Path) -> Exception:
+    return explained(apsw.ReadOnlyError(), path)

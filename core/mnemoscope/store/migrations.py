@@ -37,6 +37,10 @@ def migrate(db: apsw.Connection, path: Path) -> None:
     version = format_of(db, path)
     if 0 < version < len(MIGRATIONS):
         _back_up(path, path.with_name(f"{path.name}.format-{version}.backup"))
+    apply_steps(db, version)
+
+
+def apply_steps(db: apsw.Connection, version: int) -> None:
     for step in MIGRATIONS[version:]:
         db.execute(step).fetchall()
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(MIGRATIONS)}")

@@ -41,7 +41,7 @@ def language_model(store: Store) -> "LanguageModel | None":
 
 
 class LanguageModel:
-    """Once its endpoint has failed, it refuses at once with the same reason, so a long run waits only once."""
+    """Once its endpoint has failed it refuses at once, with the same reason, so a run waits only once."""
 
     def __init__(self, settings: DistillSettings) -> None:
         self._settings = settings
