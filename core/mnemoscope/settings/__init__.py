@@ -11,6 +11,7 @@ from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.settings.distill import DistillSettings
 from mnemoscope.settings.recall import RecallSettings
 from mnemoscope.settings.review import ReviewSettings
+from mnemoscope.settings.safety import SafetySettings
 from mnemoscope.settings.sync import SyncSettings
 
 Value = str | float | int | bool
@@ -28,6 +29,7 @@ class Settings:
     distill: DistillSettings = field(default_factory=DistillSettings)
     sync: SyncSettings = field(default_factory=SyncSettings)
     agents: AgentSettings = field(default_factory=AgentSettings)
+    safety: SafetySettings = field(default_factory=SafetySettings)
 
     def flat(self) -> dict[str, Value]:
         """Each setting by its dotted name, such as `confidence.half_life_episodic`."""
