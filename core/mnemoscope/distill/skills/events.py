@@ -25,8 +25,8 @@ def scan(store: Store, progress: Progress) -> None:
         with store.reading():
             numbers, tick = standings.changed_since(store, tick, _BATCH)
             rows = store.query(
-                "SELECT number, id, scope, kind, status, source, speaker, text FROM json_each(?)"
-                " JOIN memories ON number = value WHERE kind IN ('message', 'tool_call', 'task', 'skill')",
+                "SELECT number, m.id, scope, kind, status, source, speaker, text FROM json_each(?)"
+                " JOIN memories m ON number = value WHERE kind IN ('message', 'tool_call', 'task', 'skill')",
                 (json.dumps(numbers),),
             )
             events = [(number, row[1], _event(store, *row)) for number, *row in rows]
@@ -64,7 +64,8 @@ def _event(
     if kind == "tool_call":
         made = attempts(text, details)
         return {"attempts": made, "purpose": one_line(details.get("purpose", ""))} if made else {}
-    return {"task": one_line(details.get("inputs") or text, 300), "outcome": details.get("outcome", "")}
+    task = {"task": one_line(details.get("inputs") or text, 300), "outcome": details.get("outcome", "")}
+    return task | _advice(details.get("outputs") or text)
 
 
 def _request(text: str) -> dict[str, Any]:

@@ -4,17 +4,26 @@ from mnemoscope.progress import Progress
 from mnemoscope.store import Store, standings
 from mnemoscope.upkeep import StepReport
 
-_MINED = "skills.mined"
+_TICK = "skills.mined"
+_DECISIONS = "skills.decisions"
 
 
 def is_due(store: Store) -> bool:
-    return standings.last_tick(store) - int(store.meta(_MINED, "0")) >= store.settings.distill.mine_after
+    new = standings.last_tick(store) - int(store.meta(_TICK, "0"))
+    return abs(new) >= store.settings.distill.mine_after or _decisions(store) != store.meta(_DECISIONS, "0")
 
 
 def run(store: Store, progress: Progress) -> StepReport:
-    from mnemoscope.distill.skills import events
+    from mnemoscope.distill.skills.mining import mine
 
-    tick = standings.last_tick(store)
-    events.scan(store, progress)
-    store.set_meta(_MINED, str(tick))
-    return StepReport()
+    tick, decisions = standings.last_tick(store), _decisions(store)
+    report = mine(store, progress)
+    with store.writing():
+        store.set_meta(_TICK, str(tick))
+        store.set_meta(_DECISIONS, decisions)
+    return report
+
+
+def _decisions(store: Store) -> str:
+    """A decision, here or on another device, can make room for a draft or call for an offer."""
+    return str(store.value("SELECT count(*) FROM review_items WHERE state = 'decided' AND kind = 'skill'"))

@@ -1,0 +1,113 @@
+"""Runs: one request, and the steps taken for it."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mnemoscope.distill.skills.steps import Step
+from mnemoscope.store import Store
+from mnemoscope.times import DAY
+
+RECENT_EVENTS = 10_000
+"""How many events that were mined before are looked at again beside the new ones."""
+NEW_EVENTS = 100_000
+"""The most new events in one window. More than that are mined window by window."""
+
+_EVENTS = (
+    "SELECT number, id, conversation, origin, at, event FROM skill_events e JOIN memories USING (number)"
+    " WHERE e.scope = ? AND mined = ? ORDER BY number {} LIMIT ?"
+)
+
+
+class Use(NamedTuple):
+    step: Step
+    outcome: str
+    error: str
+    memory_id: str
+    purpose: str
+
+
+@dataclass(eq=False)
+class Run:
+    conversation: str
+    at: float
+    request: str = ""
+    request_id: str = ""
+    request_number: int = 0
+    uses: list[Use] = field(default_factory=list)
+    advice: list[Use] = field(default_factory=list)
+    """Commands that the answer gave without running them."""
+    is_task: bool = False
+    gave_up: bool = False
+
+    @cached_property
+    def done(self) -> list[Use]:
+        """The steps that worked, or none if the run ended badly."""
+        last = next((use for use in reversed(self.uses) if use.step.role == "work"), None)
+        if self.gave_up or (last and last.outcome != "ok"):
+            return []
+        return [use for use in self.uses or self.advice if use.outcome == "ok"]
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(use.step.key for use in self.done)
+
+
+@dataclass(frozen=True)
+class Window:
+    runs: list[Run]
+    """The oldest first."""
+    new: list[int]
+    memory_ids: frozenset[str]
+
+
+def window(store: Store, scope: str) -> Window:
+    with store.reading():
+        new = store.query(_EVENTS.format("ASC"), (scope, 0, NEW_EVENTS))
+        rows = sorted(new + store.query(_EVENTS.format("DESC"), (scope, 1, RECENT_EVENTS)))
+    runs = sorted(_runs(rows), key=lambda run: (run.at, run.conversation))
+    return Window(runs, [row[0] for row in new], frozenset(row[1] for row in rows))
+
+
+def mark_mined(store: Store, seen: Window) -> None:
+    for start in range(0, len(seen.new), 5000):
+        with store.writing():
+            store.execute(
+                "UPDATE skill_events SET mined = 1 WHERE number IN (SELECT value FROM json_each(?))",
+                (json.dumps(seen.new[start : start + 5000]),),
+            )
+
+
+def conversations(runs: Iterable[Run]) -> int:
+    return len({run.conversation for run in runs})
+
+
+def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
+    runs: list[Run] = []
+    current: dict[str, Run] = {}
+    for number, memory_id, named, origin, at, stored in rows:
+        event = json.loads(stored)
+        conversation = named or f"{origin} {at // DAY:.0f}"
+        run = current.get(conversation)
+        # A task's record may open its steps, as a request does, or close them.
+        if run is None or "request" in event or ("task" in event and run.is_task):
+            runs.append(run := Run(conversation, at, is_task="task" in event))
+            current[conversation] = run
+        if not run.request and (request := event.get("request") or event.get("task")):
+            run.request, run.request_id, run.request_number = request, memory_id, number
+        run.uses += _uses(event.get("attempts", ()), memory_id, event.get("purpose", ""))
+        run.advice += _uses(event.get("advice", ()), memory_id, "")
+        if "task" in event:
+            run.gave_up = event["outcome"] in ("failed", "refused", "cancelled")
+            if not run.is_task and (run.uses or run.advice):
+                del current[conversation]
+    return [run for run in runs if run.uses or run.advice]
+
+
+def _uses(attempts: Iterable[Any], memory_id: str, purpose: str) -> list[Use]:
+    return [
+        Use(Step(key, tuple(words), *rest), outcome, error, memory_id, purpose)
+        for (key, words, *rest), outcome, error in attempts
+    ]
