@@ -13,7 +13,7 @@ from mnemoscope.review.proposals import propose
 from mnemoscope.review.screening import held_proposal
 from mnemoscope.store import Store, memories
 from mnemoscope.store.changes import Change, changing
-from mnemoscope.store.journal import to_json
+from mnemoscope.store.journal import Body, to_json
 from mnemoscope.text import digest
 from mnemoscope.values import Actor, Record, Statement
 
@@ -48,32 +48,64 @@ def take_in(store: Store, change: Change, batch: Sequence[Prepared]) -> list[Tak
     return _Intake(store, change, batch, past_purges=False).run()
 
 
+class Rehearsal:
+    """What `take_in` would do with one batch after another, with nothing written."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._by_ref: dict[str, str] = {}
+        self._by_key: dict[str, str] = {}
+
+    def take_in(self, batch: Sequence[Prepared]) -> list[Taken]:
+        intake = _Intake(self._store, None, batch, past_purges=False)
+        self._by_ref |= intake.by_ref
+        self._by_key |= intake.by_key
+        intake.by_ref, intake.by_key = self._by_ref, self._by_key
+        return intake.run()
+
+
 def memory_with_ref(store: Store, ref: str) -> str | None:
     """The memory, purged or not, that a statement with this `ref` went into."""
-    found: str | None = store.value("SELECT memory FROM refs WHERE ref = ?", (digest(ref),))
-    return found
+    return memories_by_ref(store, [digest(ref)]).get(digest(ref))
+
+
+def memories_by_ref(store: Store, digests: list[str]) -> dict[str, str]:
+    return _pairs(store, "SELECT ref, memory FROM json_each(?) JOIN refs ON ref = value", digests)
+
+
+def memories_by_key(store: Store, keys: list[str]) -> dict[str, str]:
+    # Of several memories with one text, the last row wins: the one in use.
+    return _pairs(
+        store,
+        "SELECT m.key, m.id FROM json_each(?) JOIN memories m ON m.key = value"
+        " ORDER BY status = 'active', m.id",
+        keys,
+    )
+
+
+def _pairs(store: Store, sql: str, values: list[str]) -> dict[str, str]:
+    return dict(store.query(sql, (to_json(values),))) if values else {}
 
 
 class _Intake:
-    def __init__(self, store: Store, change: Change, batch: Sequence[Prepared], *, past_purges: bool) -> None:
-        change.flush()
+    def __init__(
+        self, store: Store, change: Change | None, batch: Sequence[Prepared], *, past_purges: bool
+    ) -> None:
+        if change:
+            change.flush()
         self._store, self._change, self._batch, self._past_purges = store, change, batch, past_purges
-        refs = [each.ref for each in batch if each.ref]
-        keys = [each.key for each in batch if each.key]
-        self._by_ref = self._pairs("SELECT ref, memory FROM json_each(?) JOIN refs ON ref = value", refs)
-        # Of several memories with one text, the last row wins: the one in use.
-        self._by_key = self._pairs(
-            "SELECT m.key, m.id FROM json_each(?) JOIN memories m ON m.key = value"
-            " ORDER BY status = 'active', m.id",
-            keys,
-        )
-        self._in_journal = self._pairs(
+        self.by_ref = memories_by_ref(store, [each.ref for each in batch if each.ref])
+        self.by_key = memories_by_key(store, [each.key for each in batch if each.key])
+        self._in_journal = _pairs(
+            store,
             "SELECT value, '' FROM json_each(?) WHERE EXISTS (SELECT 1 FROM journal WHERE subject = value)",
             [each.key or each.ref or "" for each in batch],
         )
 
     def run(self) -> list[Taken]:
         taken = [self._take(each) for each in self._batch]
+        if self._change is None:
+            return taken
         self._change.flush()
         for prepared, (memory_id, outcome) in zip(self._batch, taken, strict=True):
             if prepared.held_because and outcome == "added":
@@ -82,25 +114,26 @@ class _Intake:
                 )
         return taken
 
-    def _pairs(self, sql: str, values: list[str]) -> dict[str, str]:
-        return dict(self._store.query(sql, (to_json(values),))) if values else {}
+    def _observe(self, memory_id: str, body: Body, ref: str | None, *, new: bool = False) -> None:
+        if self._change:
+            self._change.append("observe", memory_id, body, ref=ref, new=new)
 
     def _take(self, prepared: Prepared) -> Taken:
-        if prepared.ref in self._by_ref:
-            return Taken(self._by_ref[prepared.ref], "unchanged")
-        known = self._by_key.get(prepared.key or "")
+        if prepared.ref in self.by_ref:
+            return Taken(self.by_ref[prepared.ref], "unchanged")
+        known = self.by_key.get(prepared.key or "")
         taken = self._repeat(known, prepared) if known else self._add(prepared)
         if taken.outcome in ("added", "repeated"):
             if prepared.ref:
-                self._by_ref[prepared.ref] = taken.id
+                self.by_ref[prepared.ref] = taken.id
             if prepared.key:
-                self._by_key[prepared.key] = taken.id
+                self.by_key[prepared.key] = taken.id
         return taken
 
     def _repeat(self, memory_id: str, prepared: Prepared) -> Taken:
         if prepared.body["source"] == "agent" and self._was_just_served(memory_id, prepared.body["said"]):
             return Taken(memory_id, "unchanged")
-        self._change.append("observe", memory_id, prepared.body | {"again": True}, ref=prepared.ref)
+        self._observe(memory_id, prepared.body | {"again": True}, prepared.ref)
         return Taken(memory_id, "repeated")
 
     def _was_just_served(self, memory_id: str, said: float) -> bool:
@@ -113,7 +146,7 @@ class _Intake:
         # Ids come from the content, so devices that learn one thing apart end with one memory.
         natural = prepared.key or prepared.ref or secrets.token_hex(8)
         if natural not in self._in_journal:
-            self._change.append("observe", natural, prepared.body, ref=prepared.ref, new=True)
+            self._observe(natural, prepared.body, prepared.ref, new=True)
             return Taken(natural, "added")
         salts = count(1)
         memory_id = natural
@@ -121,7 +154,7 @@ class _Intake:
             if not self._past_purges and self._store.value("SELECT 1 FROM purged WHERE id = ?", (memory_id,)):
                 return Taken(memory_id, "purged")
             memory_id = digest(natural, str(next(salts)))
-        self._change.append("observe", memory_id, prepared.body, ref=prepared.ref)
+        self._observe(memory_id, prepared.body, prepared.ref)
         return Taken(memory_id, "added")
 
     def _is_spent(self, memory_id: str) -> bool:

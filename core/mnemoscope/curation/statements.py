@@ -55,8 +55,14 @@ def prepare(statement: Statement, now: float) -> Prepared:
     return Prepared(body, text_key(statement.kind, scope, text), ref, held_because)
 
 
+class Cleaned(str):
+    """Text that was masked already, which spares doing it again."""
+
+    __slots__ = ()
+
+
 def clean(text: str) -> str:
-    return mask(storable(text))
+    return str(text) if type(text) is Cleaned else mask(storable(text))
 
 
 def clean_text(text: str) -> str:

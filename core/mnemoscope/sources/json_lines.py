@@ -9,25 +9,29 @@ from mnemoscope.sources.source_file import SourceFile
 
 Row = dict[str, Any]
 
+UNFINISHED = "unfinished last line"
+
 
 def records(source: SourceFile) -> Iterator[Row | Skip]:
     """Each object of the file, and a skip for each line that holds none."""
-    return (record for record, _ in placed_records(source))
+    return (record for _, record in numbered_records(source))
 
 
-def placed_records(source: SourceFile) -> Iterator[tuple[Row | Skip, int]]:
-    """The same, each with the offset of its line."""
-    for line, offset in source.lines():
-        if line is None:
-            yield Skip(limits.TOO_LONG), offset
-            continue
-        try:
-            for value in decoding.json_values(line):
-                yield value if isinstance(value, dict) else Skip("line that is not a JSON object"), offset
-        except decoding.TooDeepError:
-            yield Skip(limits.TOO_DEEP), offset
-        except ValueError:
-            yield (
-                Skip("line that is not valid JSON" if line.endswith("\n") else "unfinished last line"),
-                offset,
-            )
+def numbered_records(source: SourceFile) -> Iterator[tuple[int, Row | Skip]]:
+    for number, (line, _) in enumerate(source.lines(), 1):
+        for record in records_in(line):
+            yield number, record
+
+
+def records_in(line: str | None) -> list[Row | Skip]:
+    if line is None:
+        return [Skip(limits.TOO_LONG)]
+    found: list[Row | Skip] = []
+    try:
+        for value in decoding.json_values(line):
+            found.append(value if isinstance(value, dict) else Skip("line that is not a JSON object"))
+    except decoding.TooDeepError:
+        found.append(Skip(limits.TOO_DEEP))
+    except ValueError:
+        found.append(Skip("line that is not valid JSON" if line.endswith("\n") else UNFINISHED))
+    return found

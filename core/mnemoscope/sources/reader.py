@@ -20,12 +20,20 @@ class Fact:
     """
 
     statement: Statement
-    """Its `ref` is not used: a fact is the same one while its key, or else its scope, and its text are."""
+    """Its `ref` is not used: a fact with the same scope and text was read before, wherever it stood."""
     key: str = ""
     """Its stable id, with the format's name in it so that it is unique across files."""
     up: int = 0
     """Agents' votes that the other tool counted, as totals."""
     down: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    """A statement that was written out from a memory, and so is no news to a store that has it."""
+
+    statement: Statement
+    memory_id: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +69,7 @@ class Applied:
     """Those left open."""
 
 
-Item = Statement | Fact | Skip | Notice | Bookmark | Applied
+Item = Statement | Fact | Exported | Skip | Notice | Bookmark | Applied
 """A bare statement needs a `ref`. One without gets it from its words, speaker, conversation and time."""
 
 
@@ -76,6 +84,8 @@ class Target:
     on_conflict: OnConflict
     dry_run: bool
     progress: Progress
+    scope: str | None = None
+    """Replaces the scopes that the files give."""
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,10 @@ class SourceFile:
     opener: Callable[[], BinaryIO]
     path: Path | None = None
     """None inside a ZIP."""
+    packed: int = 0
+    """The room that it takes in its ZIP."""
+    named: bool = False
+    """Whether a person named this very file, and not a folder or ZIP that holds it."""
     date_order: DateOrder | None = None
     resolve_scope: Callable[[str], str] = str
     """Turns a project's name or path, as a file gives it, into a scope."""
@@ -49,10 +53,12 @@ class SourceFile:
         self.name = self.name.removesuffix(".zst").removesuffix(".gz")
 
     @classmethod
-    def at(cls, path: Path) -> "SourceFile":
+    def at(cls, path: Path, *, named: bool = True) -> "SourceFile":
         real = path.resolve()
         stat = real.stat()
-        return cls(str(real), path.name, stat.st_size, stat.st_mtime, lambda: real.open("rb"), real)
+        return cls(
+            str(real), path.name, stat.st_size, stat.st_mtime, lambda: real.open("rb"), real, named=named
+        )
 
     @property
     def suffix(self) -> str:
@@ -92,7 +98,9 @@ class SourceFile:
                 start = stream.read(4)
                 stream.seek(0)
                 if start.startswith((_ZSTD, _GZIP)):
-                    unpacked = _Unpacked(stream, start == _ZSTD, limits.expanded_size(self.size))
+                    unpacked = _Unpacked(
+                        stream, start == _ZSTD, limits.expanded_size(self.packed or self.size)
+                    )
                     stream = stack.enter_context(io.BufferedReader(unpacked, _HEAD))
                 yield stream
         except _DAMAGE as error:

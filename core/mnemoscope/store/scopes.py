@@ -35,6 +35,11 @@ def resolve(store: Store, scope: str | None) -> str:
     return project_of(scope) if "/" in scope and Path(scope).is_dir() else scope
 
 
+def is_absolute(folder: str) -> bool:
+    """On any system, since a file may come from another."""
+    return folder.startswith("/") or bool(_WINDOWS_PATH.match(folder))
+
+
 @lru_cache(maxsize=1024)
 def project_of(folder: str) -> str:
     """The root of the repository that holds `folder`, or else the folder. Worktrees give their main one."""

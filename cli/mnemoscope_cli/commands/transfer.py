@@ -1,0 +1,103 @@
+"""Importing and exporting."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mnemoscope.sources.report import ImportReport
+from mnemoscope.text import counted
+from mnemoscope_cli.session import Session, pass_session
+
+if TYPE_CHECKING:
+    from mnemoscope.sources.reader import OnConflict
+    from mnemoscope.sources.source_file import DateOrder
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@click.option(
+    "--on-conflict",
+    type=click.Choice(["ask", "mine", "theirs"]),
+    default="ask",
+    help="When a memory changed here and in the file. `ask`, the default, leaves it to the Inbox.",
+)
+@click.option("--dry-run", is_flag=True, help="Count what would happen, and write nothing.")
+@click.option("--scope", help="Put everything into this project, whatever the files say.")
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2026.")
+@click.option("--watch", is_flag=True, help="Go on reading what is added to these paths.")
+@pass_session
+def import_(
+    session: Session,
+    paths: tuple[str, ...],
+    on_conflict: "OnConflict",
+    dry_run: bool,
+    scope: str | None,
+    dates: "DateOrder | None",
+    watch: bool,
+) -> None:
+    """Read files, folders or ZIPs of agent memory.
+
+    The format is told from the content: Claude Code and Codex transcripts, Claude Code's memory folder,
+    CLAUDE.md, AGENTS.md, GEMINI.md, Cursor rules, SKILL.md, ChatGPT and Claude.ai exports, the MCP memory
+    server, mem0, Letta, TechToolbox, velesdb, .lino, Mnemoscope's own exports, and JSON Lines or CSV with a
+    `text` field. Importing again adds nothing, and `undo` takes a whole import back.
+
+    \b
+    mnemoscope import ~/.claude/projects ~/.codex/sessions --watch
+    mnemoscope import notes.csv --scope . --dry-run
+    """
+    from mnemoscope.sources.importer import import_paths
+
+    with session.progress() as progress:
+        report = import_paths(
+            session.store,
+            paths,
+            on_conflict=on_conflict,
+            dry_run=dry_run,
+            scope=scope,
+            date_order=dates,
+            watch=watch,
+            progress=progress,
+        )
+    for warning in report.warnings:
+        session.warn(warning)
+    lines = [f"{'Dry run, nothing written: ' * dry_run}{report.summary()}.", *report_details(report)]
+    if report.conflicts and not dry_run:
+        lines.append("Settle the conflicts in the Inbox, or see `mnemoscope review list --kind sync`.")
+    session.report(report.to_json(), lines)
+
+
+def report_details(report: ImportReport) -> Iterator[str]:
+    for name, count in report.formats.most_common():
+        yield f"  read    {count:>9,}  {name}"
+    for reason, count in report.skips.most_common():
+        yield f"  skipped {count:>9,}  {reason}"
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["jsonl", "csv", "markdown", "lino"]),
+    help="By default, the one that the file's suffix names.",
+)
+@pass_session
+def export(session: Session, file: Path, format_: str | None) -> None:
+    """Write the store to a file.
+
+    jsonl is complete, with history and decisions. csv has a row for each memory, markdown lists the active
+    ones for reading, and lino is an event log.
+
+    \b
+    mnemoscope export memory.jsonl
+    mnemoscope export sheet.txt --format csv
+    """
+    from mnemoscope.sources.export import export as write
+
+    with session.progress() as progress:
+        count = write(session.store, file, format_, progress)
+    result = {"path": str(file.absolute()), "memories": count}
+    session.report(result, f"Wrote {counted(count, 'memory')} to {file}.")

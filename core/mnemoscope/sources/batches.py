@@ -1,0 +1,119 @@
+"""Writing an import in short transactions that one undo takes back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from mnemoscope.curation import edits, intake
+from mnemoscope.curation.statements import Prepared, prepare
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources.reader import Target
+from mnemoscope.sources.report import ImportReport
+from mnemoscope.store import journal, memories
+from mnemoscope.store.bodies import DETAIL
+from mnemoscope.store.changes import Change, changing
+from mnemoscope.store.fold import fold
+from mnemoscope.text import digest, normalised
+from mnemoscope.values import Statement
+
+BATCH = 2000
+_BATCH_CHARACTERS = 4_000_000
+
+
+class Batches:
+    """Statements wait here, from several files if they are small, until they fill a transaction."""
+
+    def __init__(self, target: Target, record: Callable[[], None]) -> None:
+        """`record` writes the import's own records, at the end of each transaction."""
+        self.target = target
+        self._record = record
+        self._rehearsal = intake.Rehearsal(target.store)
+        self._waiting: list[tuple[Statement, ImportReport]] = []
+        self._characters = 0
+        self._unfinished = set(target.store.column("SELECT ref FROM unfinished_calls"))
+
+    def add(self, statement: Statement, report: ImportReport) -> None:
+        self._waiting.append((statement, report))
+        self._characters += len(statement.text)
+        if len(self._waiting) >= BATCH or self._characters > _BATCH_CHARACTERS:
+            self.flush()
+
+    def add_exported(self, statement: Statement, memory_id: str, report: ImportReport) -> None:
+        """A row whose text was changed since the export is a new statement."""
+        store, wording = self.target.store, normalised(statement.text)
+        state = fold(journal.about(store, memory_id))
+        texts = [each.values.get("text", "") for each in state.revisions().all] if state else []
+        if wording in map(normalised, texts):
+            report.unchanged += 1
+        elif store.value("SELECT 1 FROM purged WHERE id = ?", (memory_id,)):
+            report.count("purged")
+        else:
+            self.add(replace(statement, ref=f"{statement.ref}\0{wording}"), report)
+
+    def drop(self, report: ImportReport) -> None:
+        """Forget what waits from one file."""
+        self._waiting = [each for each in self._waiting if each[1] is not report]
+
+    def flush(self) -> None:
+        waiting, self._waiting, self._characters = self._waiting, [], 0
+        if not waiting:
+            return
+        batch = list(self._prepared(waiting))
+        with self.transaction() as change:
+            taken = self.take_in(change, [prepared for prepared, _ in batch])
+            for (prepared, report), (memory_id, outcome) in zip(batch, taken, strict=True):
+                if prepared.body["kind"] == "tool_call" and self._finish(change, prepared, memory_id):
+                    report.revised += 1
+                else:
+                    report.count(outcome)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Change | None]:
+        """None in a dry run."""
+        target = self.target
+        if target.dry_run:
+            yield None
+            return
+        with changing(target.store, target.label, target.actor, target.action) as change:
+            yield change
+            change.flush()
+            self._record()
+
+    def take_in(self, change: Change | None, batch: Sequence[Prepared]) -> list[intake.Taken]:
+        return intake.take_in(self.target.store, change, batch) if change else self._rehearsal.take_in(batch)
+
+    def _prepared(
+        self, waiting: Sequence[tuple[Statement, ImportReport]]
+    ) -> Iterator[tuple[Prepared, ImportReport]]:
+        # Masking costs most, so what was stored before is set aside first.
+        refs = [digest(statement.ref) for statement, _ in waiting]
+        known, now = intake.memories_by_ref(self.target.store, refs), self.target.store.clock()
+        for ref, (statement, report) in zip(refs, waiting, strict=True):
+            if ref in known and ref not in self._unfinished:
+                report.unchanged += 1
+                continue
+            try:
+                yield prepare(statement, now), report
+            except InvalidInputError as error:
+                report.skips[str(error)] += 1
+
+    def _finish(self, change: Change | None, call: Prepared, memory_id: str) -> bool:
+        """Note a call that has no result yet, or give one that was so noted its result."""
+        store, details = self.target.store, call.body.get("details", {})
+        if details.get("outcome") == "unknown" and "outputs" not in details:
+            self._unfinished.add(call.ref)
+            if change:
+                store.execute("INSERT OR IGNORE INTO unfinished_calls VALUES (?)", (call.ref,))
+            return False
+        if call.ref not in self._unfinished:
+            return False
+        self._unfinished.remove(call.ref)
+        if change:
+            store.execute("DELETE FROM unfinished_calls WHERE ref = ?", (call.ref,))
+        if not store.value("SELECT 1 FROM memories WHERE id = ?", (memory_id,)):
+            return False
+        state = memories.state(store, memory_id)
+        values = {DETAIL + name: each for name, each in details.items() if each != state.details.get(name)}
+        if change and values:
+            edits.revise(change, state, values, peer=call.body.get("origin", ""))
+        return bool(values)

@@ -1,0 +1,68 @@
+"""The readers, and telling by its content which one a file is for."""
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources import json_lines, walking
+from mnemoscope.sources.decoding import decode
+from mnemoscope.sources.reader import Reader, Skip
+from mnemoscope.sources.readers import claude_code, codex, memory_files, plain_csv, plain_json
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.sync import readers as merging
+
+READERS: tuple[Reader, ...] = (
+    *merging.READERS,
+    claude_code.READER,
+    codex.READER,
+    *memory_files.READERS,
+    plain_json.READER,
+    plain_csv.READER,
+)
+"""The first that knows a file reads it, so the plain formats come last."""
+
+UNKNOWN = "file in no known format"
+HINT = "`mnemoscope import --help` lists the formats."
+
+
+def detect(source: SourceFile) -> Reader | None:
+    return next((reader for reader in READERS if reader.detect(source)), None)
+
+
+def is_empty(source: SourceFile) -> bool:
+    return len(source.magic) < 1024 and not decode(source.magic).strip()
+
+
+def check(source: SourceFile) -> None:
+    """Raises InvalidInputError, with the likeliest cause, for a file that no reader knows."""
+    if not walking.is_zip(source):
+        if not is_empty(source) and not detect(source):
+            raise InvalidInputError(_diagnosis(source))
+    elif not _holds_known_file(source):
+        if source.suffix in (".xlsx", ".ods"):
+            raise InvalidInputError("It is a spreadsheet. Save it as CSV, with a column named text.")
+        raise InvalidInputError(f"No file in this ZIP is in a format that Mnemoscope reads. {HINT}")
+
+
+def _holds_known_file(archive: SourceFile) -> bool:
+    with walking.members_of(archive) as members:
+        while members:
+            member = members.pop()
+            if not walking.is_private(member.name) and (walking.is_zip(member) or detect(member)):
+                return True
+    return False
+
+
+def _diagnosis(source: SourceFile) -> str:
+    if source.suffix == ".zip":
+        return "It is named like a ZIP, but is not one."
+    if not source.head:
+        return "It holds binary data, in no format that Mnemoscope reads."
+    if source.suffix in plain_csv.SUFFIXES:
+        return "A CSV file needs a header row with a column named text, and this has none."
+    if source.first_records:
+        return f"It is JSON in no format that Mnemoscope reads. Plain rows need a key named text. {HINT}"
+    if source.suffix in (".jsonl", ".ndjson") and isinstance(
+        first := next(json_lines.records(source), None), Skip
+    ):
+        return f"It is not JSON Lines: it starts with this fault: {first.reason}."
+    if source.suffix in (".json", ".af"):
+        source.json()  # which names the fault, if it is not JSON at all
+    return f"It is in no format that Mnemoscope reads. {HINT}"

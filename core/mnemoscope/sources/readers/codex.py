@@ -1,0 +1,145 @@
+"""Codex rollouts."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from mnemoscope.sources.decoding import json_values, object_of, objects_of, text_of
+from mnemoscope.sources.json_lines import Row
+from mnemoscope.sources.reader import Item, Reader
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.sources.transcripts import BOOKKEEPING, HARNESS_TEXT, REASONING, Transcript, text_of_blocks
+
+_NOT_A_PROMPT = re.compile(
+    r"\s*(# AGENTS\.md instructions|</?(environment_context|user_instructions|turn_aborted|skill"
+    r"|recommended_plugins|subagent_notification|user_shell_command|image)\b)"
+)
+_EXIT_CODE = re.compile(r"(?:Process exited with code|Exit code:) (-?\d+)")
+_RUNNING = re.compile(r"Process running with session ID (\d+)")
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)", re.MULTILINE)
+_SCRIPTED_COMMAND = re.compile(r"""\bcmd["']?\s*:\s*("(?:[^"\\]|\\.)*+")""")
+_OUTCOME_OF_START = {
+    "apply_patch verification failed": "failed",
+    "Script failed": "failed",
+    "Script running": "unknown",
+    "aborted": "cancelled",
+    "exec command rejected": "refused",
+    "patch rejected": "refused",
+    "exec_command failed": "failed",
+    "failed": "failed",
+}
+
+
+def _detect(source: SourceFile) -> bool:
+    return any(
+        (row.get("type") in ("session_meta", "response_item") and "payload" in row)
+        or row.get("record_type") == "state"
+        for row in source.first_records
+    )
+
+
+def _read(source: SourceFile) -> Iterator[Item]:
+    transcript = Transcript(source)
+    return transcript.read(_Rollout(transcript).take)
+
+
+class _Rollout:
+    def __init__(self, transcript: Transcript) -> None:
+        self._transcript = transcript
+        self._running: dict[str, str] = {}
+        """The call that started each command which has not ended, by its session."""
+        self._polled: dict[str, str] = {}
+        """The session that each `write_stdin` call looks at."""
+
+    def take(self, row: Row) -> None:
+        transcript = self._transcript
+        item = object_of(row.get("payload", row))  # the oldest files have bare items
+        kind = text_of(item.get("type")) if row.get("type") == "response_item" or item is row else ""
+        if row.get("type") in ("session_meta", "turn_context") or (item is row and not kind):
+            self._take_context(item)
+        transcript.move_to(row.get("timestamp"))
+        ref = f"codex\0{text_of(row.get('timestamp')) or transcript.conversation}"
+        if kind == "message":
+            self._take_message(ref, item)
+        elif kind in ("function_call", "custom_tool_call", "local_shell_call"):
+            self._take_call(ref, item)
+        elif kind in ("function_call_output", "custom_tool_call_output", "local_shell_call_output"):
+            self._take_output(text_of(item.get("call_id")), text_of_blocks(item.get("output")))
+        else:
+            transcript.skips[REASONING if kind == "reasoning" else BOOKKEEPING] += 1
+
+    def _take_context(self, item: Row) -> None:
+        transcript = self._transcript
+        transcript.work_in(item.get("cwd"))
+        transcript.conversation = transcript.conversation or text_of(item.get("id"))
+        if "subagent" in object_of(item.get("source")):
+            transcript.agent = "subagent"
+
+    def _take_message(self, ref: str, item: Row) -> None:
+        transcript, role, content = self._transcript, item.get("role"), item.get("content")
+        texts = (
+            [content] if isinstance(content, str) else [text_of(b.get("text")) for b in objects_of(content)]
+        )
+        text = "\n\n".join(
+            each for each in texts if each and not (role == "user" and _NOT_A_PROMPT.match(each))
+        )
+        if text and role == "assistant":
+            transcript.say(f"{ref}\0assistant\0{text}", "assistant", text, "agent")
+        elif text and role == "user" and not transcript.agent:
+            transcript.say(f"{ref}\0user\0{text}", "user", text, "user")
+        else:
+            transcript.skips[HARNESS_TEXT] += 1
+
+    def _take_call(self, ref: str, item: Row) -> None:
+        call_id, tool = text_of(item.get("call_id")), text_of(item.get("name")) or "shell"
+        if namespace := text_of(item.get("namespace")):
+            tool = f"{namespace}__{tool.lstrip('_')}"
+        given = item.get("arguments") or item.get("input") or item.get("action")
+        inputs = object_of(_parsed(given)) or ({"input": given} if given else {})
+        script = text_of(inputs.get("input"))
+        patched = _PATCHED_FILE.search(script)
+        command = _command(inputs.get("cmd") or inputs.get("command"))
+        if tool == "exec":
+            command = "\n".join(text_of(_parsed(each)) for each in _SCRIPTED_COMMAND.findall(script))
+        if tool == "write_stdin" and isinstance(session := inputs.get("session_id"), int | str):
+            self._polled[call_id] = str(session)
+        path = patched[1] if patched else text_of(inputs.get("path"))
+        self._transcript.call(f"{ref}\0{call_id}", call_id, tool, inputs, command, path)
+
+    def _take_output(self, call_id: str, whole: str) -> None:
+        header, found, output = whole.partition("Output:\n")
+        outcome, output = _outcome(header[:400]), output if found else whole
+        if whole.startswith('{"output"') and (wrapped := object_of(_parsed(whole))):
+            outcome = "failed" if object_of(wrapped.get("metadata")).get("exit_code") else "ok"
+            output = text_of(wrapped.get("output"))
+        session, running = self._polled.pop(call_id, None), _RUNNING.search(header[:400])
+        if running and session is None:
+            self._running[running[1]] = call_id  # it waits for the poll that sees it end
+            return
+        self._transcript.answer(call_id, outcome, output)
+        if not running and session in self._running:
+            self._transcript.answer(self._running.pop(session), outcome, output)
+
+
+def _outcome(header: str) -> str:
+    if code := _EXIT_CODE.search(header):
+        return "ok" if code[1] == "0" else "failed"
+    return next((outcome for start, outcome in _OUTCOME_OF_START.items() if header.startswith(start)), "ok")
+
+
+def _command(given: Any) -> str:
+    if not isinstance(given, list):
+        return text_of(given)
+    words = [text_of(word) for word in given]
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else shlex.join(words)
+
+
+def _parsed(value: Any) -> Any:
+    try:
+        return next(json_values(value), None) if isinstance(value, str) else value
+    except ValueError:
+        return None  # free text, such as a patch
+
+
+READER = Reader("Codex rollout", _detect, _read)

@@ -1,0 +1,103 @@
+"""Plain rows as CSV, in the dialects that spreadsheets save."""
+
+import csv
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources import limits
+from mnemoscope.sources.cells import unguarded
+from mnemoscope.sources.reader import Item, Reader, Skip
+from mnemoscope.sources.readers import rows
+from mnemoscope.sources.source_file import SourceFile
+
+SUFFIXES = (".csv", ".tsv")
+_DELIMITERS = ",;\t|"
+_TITLE_LINES = 30
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: tuple[str, ...]
+
+
+def _header(source: SourceFile) -> _Header | None:
+    """Of the first lines that have a `text` column, the one that names most fields."""
+    found = [
+        _Header(
+            number, delimiter, tuple(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        )
+        for number, line in enumerate(source.head.lstrip("\ufeff").split("\n", _TITLE_LINES)[:_TITLE_LINES])
+        if "text" in line.casefold() and "\0" not in line
+        for delimiter in _DELIMITERS
+    ]
+    found = [each for each in found if "text" in rows.fields_of(each.names)]
+    return max(found, key=lambda each: len(rows.fields_of(each.names)), default=None)
+
+
+def _detect(source: SourceFile) -> bool:
+    if source.head.lstrip().startswith(("{", "[{", "[\n")) or not (header := _header(source)):
+        return False
+    # Under another name, a line of code or prose must not pass for a header.
+    known = len(rows.fields_of(header.names))
+    return source.suffix in SUFFIXES or (source.named and (header.line == 0 or known > 1))
+
+
+def _read(source: SourceFile) -> Iterator[Item]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
+    if header := _header(source):
+        yield from rows.statements(source, lambda: _rows(source, header), "line")
+
+
+class _Lines:
+    """The lines below the header. The csv module does not tell when the file ends inside quotes."""
+
+    def __init__(self, source: SourceFile, header: _Header) -> None:
+        self._lines = islice(source.lines(), header.line + 1, None)
+        self.number = header.line + 1
+        self.ended = False
+
+    def __iter__(self) -> Iterator[str]:
+        for line, _ in self._lines:
+            self.number += 1
+            if line is None:
+                raise InvalidInputError(f"It has a {limits.TOO_LONG}, at line {self.number}.")
+            yield line
+        self.ended = True
+
+
+def _rows(source: SourceFile, header: _Header) -> Iterator[tuple[int, rows.Row | Skip]]:
+    lines = _Lines(source, header)
+    fields = rows.fields_of(header.names)
+    width = max(place for place, name in enumerate(header.names) if name.strip()) + 1
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    while True:
+        start = lines.number + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            yield start, Skip("row that is not valid CSV")
+            continue
+        if lines.ended:
+            yield start, Skip("line in a quote that is never closed", lines.number - start + 1)
+        elif not "".join(cells).strip() or tuple(cells) == header.names:
+            continue
+        elif width == 1:
+            yield start, {"text": _only_column(cells, header.delimiter)}
+        elif "".join(cells[width:]).strip():
+            yield start, Skip("row with more cells than the header")
+        else:
+            found = {field: unguarded(cells[place]) for field, place in fields.items() if place < len(cells)}
+            yield start, found
+
+
+def _only_column(cells: list[str], delimiter: str) -> str:
+    """With one column, a comma that is not quoted is part of the text."""
+    return unguarded(f"{delimiter} ".join(cell for cell in cells if cell))
+
+
+READER = Reader("CSV", _detect, _read)

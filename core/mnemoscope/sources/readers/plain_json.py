@@ -1,0 +1,57 @@
+"""Plain rows as JSON Lines, or as one JSON array."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources import decoding, json_lines
+from mnemoscope.sources.reader import Item, Reader, Skip
+from mnemoscope.sources.readers import rows
+from mnemoscope.sources.source_file import SourceFile
+
+_FIRST_OBJECT_HAS_TEXT = re.compile(r'\s*\[?\s*\{[^{}]*"\s*text\s*"\s*:', re.IGNORECASE)
+
+
+def _is_lines(source: SourceFile) -> bool:
+    return source.suffix in (".jsonl", ".ndjson") or source.head.lstrip().startswith("{")
+
+
+def _has_text_lines(source: SourceFile) -> bool:
+    if not _is_lines(source) or re.match(r"\s*(\[\s*[{\n]|\{\s*\n)", source.head):
+        return False
+    return any("text" in rows.fields_of(tuple(row)) for row in source.first_records)
+
+
+def _detect(source: SourceFile) -> bool:
+    return _has_text_lines(source) or bool(_FIRST_OBJECT_HAS_TEXT.match(source.head))
+
+
+def _read(source: SourceFile) -> Iterator[Item]:
+    if _has_text_lines(source):
+        return rows.statements(source, lambda: _fields(json_lines.numbered_records(source)), "line")
+    return rows.statements(source, lambda: _fields(enumerate(_spread_objects(source), 1)), "row")
+
+
+def _spread_objects(source: SourceFile) -> Iterator[Any]:
+    """The values of an array, or of objects that each take several lines."""
+    text = source.text()
+    try:
+        decoding.check_nesting(text)
+        values = list(decoding.json_values(text))
+    except ValueError as error:
+        raise InvalidInputError(f"It is not valid JSON ({error}).") from None
+    for value in values:
+        yield from value if isinstance(value, list) else [value]
+
+
+def _fields(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, rows.Row | Skip]]:
+    for number, record in records:
+        if isinstance(record, dict):
+            values = list(record.values())
+            yield number, {field: values[place] for field, place in rows.fields_of(tuple(record)).items()}
+        else:
+            yield number, record if isinstance(record, Skip) else Skip("row that is not a JSON object")
+
+
+READER = Reader("JSON Lines", _detect, _read)

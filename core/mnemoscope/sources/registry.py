@@ -1,0 +1,160 @@
+"""What was imported and when, what was skipped and why, and what is watched."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mnemoscope.errors import NotFoundError
+from mnemoscope.progress import Progress, no_progress
+from mnemoscope.sources import walking
+from mnemoscope.sources.report import ImportReport
+from mnemoscope.sources.source_file import DateOrder
+from mnemoscope.store import Store, journal, undo
+from mnemoscope.text import storable
+from mnemoscope.times import to_iso
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file or folder that a person named, and how it is to be read."""
+
+    path: Path
+    scope: str | None = None
+    date_order: DateOrder | None = None
+
+    def files(self, store: Store) -> Iterable[Path]:
+        return walking.files_under(self.path, store.path.resolve()) if self.path.is_dir() else [self.path]
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    imported: float
+    read: float
+    """When a file of it was last read, also by watching."""
+    watched: bool
+    missing: bool
+    """Whether it is gone from the disk. Its memories stay."""
+    undone: bool
+    report: ImportReport
+    """The sum of the latest reading of each file."""
+
+    @property
+    def memories(self) -> int:
+        report = self.report
+        return report.added + report.repeated + report.revised + report.unchanged + report.conflicts
+
+    def to_json(self) -> dict[str, Any]:
+        flags = {"watched": self.watched, "missing": self.missing, "undone": self.undone}
+        times = {"imported": to_iso(self.imported), "read": to_iso(self.read)}
+        return {"path": self.path} | times | flags | self.report.to_json()
+
+
+@dataclass(frozen=True)
+class PastImport:
+    id: str
+    at: float
+    paths: list[str]
+    undone: bool
+    report: ImportReport
+
+    def to_json(self) -> dict[str, Any]:
+        head = {"id": self.id, "at": to_iso(self.at), "paths": self.paths, "undone": self.undone}
+        return head | self.report.counts()
+
+
+def sources(store: Store) -> list[Source]:
+    """The latest import first."""
+    found = []
+    with store.reading():
+        sql = "SELECT path, imported, watched, action FROM sources ORDER BY imported DESC, path"
+        for path, imported, watched, action in store.query(sql):
+            total = ImportReport()
+            for report in files_of(store, path).values():
+                total.include(report)
+            read = store.value("SELECT max(read) FROM source_files WHERE source = ?", (path,)) or imported
+            missing = stamp_of(Path(path)) == NO_FILE
+            found.append(
+                Source(path, imported, read, bool(watched), missing, is_undone(store, action), total)
+            )
+    return found
+
+
+def files_of(store: Store, source: str) -> dict[str, ImportReport]:
+    """What the latest reading of each file of a source gave."""
+    reports = {}
+    sql = "SELECT path, counts, warnings FROM source_files WHERE source = ? ORDER BY path"
+    for path, counts, warnings in store.query(sql, (source,)):
+        reports[path] = ImportReport.from_counts(json.loads(counts))
+        reports[path].warnings = json.loads(warnings)
+    return reports
+
+
+def imports(store: Store) -> list[PastImport]:
+    """The imports that changed something, the latest first."""
+    return [
+        PastImport(
+            action,
+            at,
+            json.loads(paths),
+            is_undone(store, action),
+            ImportReport.from_counts(json.loads(counts)),
+        )
+        for action, at, paths, counts in store.query("SELECT * FROM imports ORDER BY rowid DESC")
+    ]
+
+
+def undo_import(store: Store, import_id: str, progress: Progress = no_progress) -> PastImport:
+    """Take back a whole import, with what watching added to it, whatever was done since."""
+    matching = [each for each in imports(store) if import_id and each.id.startswith(import_id)]
+    if len(matching) != 1:
+        raise NotFoundError(
+            f"No single import has the id {import_id!r}. `mnemoscope sources imports` lists them."
+        )
+    undo.take_back(store, matching[0].id, progress)
+    return matching[0]
+
+
+def set_watched(store: Store, path: Path | str, watched: bool) -> None:
+    with store.writing():
+        store.execute("UPDATE sources SET watched = ? WHERE path = ?", (watched, _listed(store, path)))
+
+
+def forget(store: Store, path: Path | str) -> None:
+    """Take a source off the list. Its memories stay."""
+    with store.writing():
+        listed = _listed(store, path)
+        store.execute("DELETE FROM source_files WHERE source = ?", (listed,))
+        store.execute("DELETE FROM sources WHERE path = ?", (listed,))
+
+
+def is_undone(store: Store, action: str) -> bool:
+    if store.value("SELECT 1 FROM merges WHERE action = ? AND aside", (action,)):
+        return True
+    sql = "SELECT subject, id FROM journal WHERE action = ? AND subject NOT IN purged ORDER BY pos LIMIT 1"
+    return any(
+        entry in journal.void_ids(journal.about(store, subject))
+        for subject, entry in store.query(sql, (action,))
+    )
+
+
+NO_FILE = (-1, 0.0)
+
+
+def stamp_of(path: Path) -> tuple[int, float]:
+    """Its size and time of change."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return NO_FILE
+    return stat.st_size, stat.st_mtime
+
+
+def _listed(store: Store, given: Path | str) -> str:
+    path = Path(given).expanduser().absolute()
+    for candidate in (path.parent.resolve() / path.name, path.resolve()):
+        if store.value("SELECT 1 FROM sources WHERE path = ?", (storable(str(candidate)),)):
+            return storable(str(candidate))
+    raise NotFoundError(f"{given} is not among the sources. Import it first.")

@@ -1,0 +1,178 @@
+"""What the readers of agents' transcripts share: keeping order while each tool call waits for its result."""
+
+import json
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mnemoscope.curation.statements import Cleaned, clean
+from mnemoscope.sources import json_lines, moments
+from mnemoscope.sources.clipping import clipped
+from mnemoscope.sources.decoding import text_of
+from mnemoscope.sources.json_lines import Row
+from mnemoscope.sources.reader import Bookmark, Item, Notice, Skip
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.store.scopes import is_absolute, project_of
+from mnemoscope.text import counted, one_line, storable
+from mnemoscope.values import GLOBAL, Kind, Source, Statement
+
+BOOKKEEPING = "bookkeeping row"
+HARNESS_TEXT = "text that the harness wrote"
+REASONING = "model's reasoning"
+
+_PATIENCE = 500
+"""How many later episodes may wait behind a call before it is taken to have no result."""
+_MESSAGE = 100_000
+_COMMAND = 2000
+_INPUT = 120
+_INPUT_FIELDS = 12
+_OUTPUT_OF_FAILURE = (700, 800)
+_OUTPUT_OF_COMMAND = (200, 200)
+_OUTPUT = (200, 0)
+_SUBJECTS = ("pattern", "query", "url", "skill", "description", "subject", "name", "prompt")
+
+
+@dataclass(slots=True)
+class _Episode:
+    ref: str
+    offset: int
+    at: float
+    conversation: str
+    kind: Kind
+    text: str
+    source: Source
+    speaker: str
+    details: dict[str, str]
+    waiting: bool = False
+
+
+class Transcript:
+    def __init__(self, source: SourceFile) -> None:
+        self.conversation = text_of(source.state.get("conversation"))
+        self.agent = ""
+        """The subagent that is at work, if one is."""
+        self.skips: Counter[str] = Counter()
+        self._source = source
+        self._scope = text_of(source.state.get("scope"))
+        self._queue: deque[_Episode] = deque()
+        self._calls: dict[str, _Episode] = {}
+        self._offset = source.offset
+        self._at = source.modified
+
+    def read(self, take: Callable[[Row], None]) -> Iterator[Item]:
+        """Give each row to `take`, which calls the methods below, and yield what comes of it."""
+        queue, damaged = self._queue, 0
+        for line, offset in self._source.lines():
+            self._offset = offset
+            for row in json_lines.records_in(line):
+                if isinstance(row, Skip):
+                    self.skips[row.reason] += 1
+                    damaged += row.reason != json_lines.UNFINISHED
+                else:
+                    take(row)
+            while queue and (len(queue) > _PATIENCE or (self._scope and not queue[0].waiting)):
+                yield self._statement(queue.popleft())
+        # Watching reads the last line again, as it may be unfinished, and so any call that has no result.
+        resume = next((each.offset for each in queue if each.waiting), self._offset)
+        yield from map(self._statement, queue)
+        yield from (Skip(reason, count) for reason, count in self.skips.items())
+        if damaged:
+            yield Notice(f"{counted(damaged, 'line')} could not be read.")
+        yield Bookmark(resume, {"scope": self._scope, "conversation": self.conversation})
+
+    def work_in(self, folder: Any) -> None:
+        """The first folder names the project: an agent's later `cd` does not move the conversation."""
+        if not self._scope and isinstance(folder, str) and folder.strip():
+            folder = storable(folder)
+            # A relative one would be looked for below this process's own folder.
+            self._scope = project_of(folder) if is_absolute(folder) else folder
+
+    def move_to(self, time: Any) -> None:
+        """A row with no readable time takes that of the row before."""
+        self._at = moments.seconds_or_none(time) or self._at
+
+    def say(self, ref: str, speaker: str, text: str, source: Source) -> None:
+        if text := text.strip():
+            self._add(ref, "message", clipped(text, _MESSAGE), source, speaker, {})
+
+    def call(
+        self, ref: str, call_id: str, tool: str, inputs: Mapping[str, Any], command: str = "", path: str = ""
+    ) -> None:
+        tool, purpose = tool or "tool", text_of(inputs.get("description") or inputs.get("justification"))
+        details = {"tool": tool, "outcome": "unknown", "inputs": _inputs(inputs)}
+        for name, value, width in (
+            ("command", command, _COMMAND),
+            ("path", path, 500),
+            ("purpose", purpose, 200),
+        ):
+            if value:
+                details[name] = clipped(value, width)
+        named = next((value for name in _SUBJECTS if (value := text_of(inputs.get(name)))), "")
+        subject = details.get("command") or " in ".join(
+            filter(None, (clipped(named, 160), details.get("path")))
+        )
+        text = Cleaned(one_line(f"{clean(tool)}: {subject}" if subject else clean(tool), 200))
+        episode = self._add(ref, "tool_call", text, "tool", "assistant", details)
+        if call_id:
+            episode.waiting = True
+            if earlier := self._calls.get(call_id):
+                earlier.waiting = False
+            self._calls[call_id] = episode
+
+    def answer(self, call_id: str, outcome: str, output: str) -> None:
+        call = self._calls.pop(call_id, None)
+        if call is None:
+            self.skips["tool result with no call"] += 1
+            return
+        kept = _OUTPUT_OF_COMMAND if "command" in call.details else _OUTPUT
+        outputs = clipped(output.strip(), *(_OUTPUT_OF_FAILURE if outcome == "failed" else kept))
+        call.details = call.details | {"outcome": outcome, "outputs": outputs}
+        call.waiting = False
+
+    def _add(
+        self, ref: str, kind: Kind, text: str, source: Source, speaker: str, details: dict[str, str]
+    ) -> _Episode:
+        if self.agent:
+            details["agent"] = self.agent
+        conversation = self.conversation or self._source.name.removesuffix(".jsonl")
+        episode = _Episode(ref, self._offset, self._at, conversation, kind, text, source, speaker, details)
+        self._queue.append(episode)
+        return episode
+
+    def _statement(self, episode: _Episode) -> Statement:
+        return Statement(
+            episode.text,
+            episode.kind,
+            self._scope or GLOBAL,
+            source=episode.source,
+            at=episode.at,
+            speaker=episode.speaker,
+            conversation=episode.conversation,
+            origin=self._source.origin,
+            ref=episode.ref,
+            details=episode.details,
+        )
+
+
+def text_of_blocks(content: Any) -> str:
+    """Content that is a string or a list of blocks, as text."""
+    if isinstance(content, list):
+        return "\n".join(
+            text for block in content if isinstance(block, dict) and (text := text_of(block.get("text")))
+        )
+    return text_of(content)
+
+
+def _inputs(inputs: Mapping[str, Any]) -> str:
+    shown = {name[:60]: _input(value) for name, value in list(inputs.items())[:_INPUT_FIELDS]}
+    return json.dumps(shown, ensure_ascii=False) if shown else ""
+
+
+def _input(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        try:
+            value = json.dumps(value, ensure_ascii=False)
+        except RecursionError:
+            return "…"
+    return clipped(value, _INPUT) if isinstance(value, str) else value
