@@ -1,0 +1,87 @@
+"""JSON documents that may be too large to hold: a look at their shape, and their records one at a time."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, BinaryIO
+
+import ijson
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources import limits
+from mnemoscope.sources.reader import Notice, Skip
+from mnemoscope.sources.source_file import SourceFile
+
+_Event = tuple[str, Any]
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_BAD_JSON = (ijson.JSONError, ValueError, ArithmeticError)
+
+
+def shape(source: SourceFile) -> frozenset[str]:
+    """The keys near the top and the start of the file, as paths such as `results.memory`. Arrays add none."""
+    return _shape(source.head) if source.head.lstrip().startswith(("{", "[")) else frozenset()
+
+
+@lru_cache(maxsize=1)  # each reader asks in turn
+def _shape(head: str) -> frozenset[str]:
+    paths: set[str] = set()
+    keys: list[str] = []
+    with suppress(*_BAD_JSON):  # the head ends anywhere
+        for event, value in ijson.basic_parse(io.BytesIO(head.encode()), buf_size=4096):
+            if event == "start_map":
+                keys.append("")
+            elif event == "end_map":
+                keys.pop()
+            elif event == "map_key" and len(keys) <= 2:
+                keys[-1] = value
+                paths.add(".".join(keys))
+    return frozenset(paths)
+
+
+def streamed(source: SourceFile, wrapper: str) -> Iterator[dict[str, Any] | Skip | Notice]:
+    """The objects of an array, which may stand under the key `wrapper`, or else the top-level objects."""
+    count = 0
+    with source.utf8() as stream:
+        try:
+            for value in _records(stream, wrapper if wrapper in shape(source) else None):
+                count += 1
+                yield value if isinstance(value, dict) else Skip("entry that is not a JSON object")
+        except _BAD_JSON as error:
+            # The parser's further lines quote the file.
+            reason = str(error).removeprefix("b'").split("\n")[0].split("\\n")[0].rstrip(".")
+            if not count:
+                raise InvalidInputError(f"It is not valid JSON ({reason}).") from None
+            yield Skip("damaged end of a file")
+            yield Notice(f"It is damaged or cut short after entry {count:,} ({reason}).")
+
+
+def _records(stream: BinaryIO, wrapper: str | None) -> Iterator[Any]:
+    events: Iterator[_Event] = iter(ijson.basic_parse(stream, multiple_values=True))
+    for event in events:
+        if wrapper is None:
+            yield from _entries(event, events)
+        elif event[0] == "map_key":
+            entries = _entries(next(events), events)
+            yield from (each for each in entries if event[1] == wrapper)
+
+
+def _entries(first: _Event, events: Iterator[_Event]) -> Iterator[Any]:
+    if first[0] != "start_array":
+        yield _built(first, events)
+        return
+    while (event := next(events))[0] != "end_array":
+        yield _built(event, events)
+
+
+def _built(first: _Event, events: Iterator[_Event]) -> Any:
+    builder, depth, (event, value) = ijson.ObjectBuilder(), 0, first
+    while True:
+        builder.event(event, float(value) if type(value) is Decimal else value)
+        depth += _DEPTH_CHANGE.get(event, 0)
+        if depth == 0:
+            return builder.value
+        if depth > limits.NESTING:
+            raise ValueError(limits.TOO_DEEP)
+        event, value = next(events)

@@ -1,0 +1,79 @@
+"""What mem0 returns from `get_all`, and the exports of OpenMemory."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from mnemoscope.sources import json_lines
+from mnemoscope.sources.decoding import object_of, objects_of, text_of
+from mnemoscope.sources.json_documents import shape
+from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.values import GLOBAL, Statement
+
+_DEFAULT_PAGE = 20
+_SHAPES = (
+    {"results.memory"},
+    {"id", "memory"},
+    {"export_meta"},
+    {"user", "apps"},
+    {"memories.content", "memories.app_id"},
+    {"id", "content", "state", "app"},
+)
+
+
+def key_of(memory_id: Any) -> str:
+    """The same in every file that mem0 writes, so that they describe one memory."""
+    return f"mem0:{memory_id}" if memory_id and isinstance(memory_id, str | int) else ""
+
+
+def _detect(source: SourceFile) -> bool:
+    return any(keys <= shape(source) for keys in _SHAPES)
+
+
+def _read(source: SourceFile) -> Iterator[Item]:
+    rows: list[json_lines.Row] = []
+    if "id" in shape(source) and source.head.lstrip().startswith("{") and source.first_records:
+        for record in json_lines.records(source):
+            if isinstance(record, Skip):
+                yield record
+            else:
+                rows.append(record)
+    else:
+        whole = source.json()
+        page = object_of(whole)
+        rows = objects_of(page.get("results", page.get("memories", [whole] if page else whole)))
+        if page.get("next") or ("count" not in page and "results" in page and len(rows) == _DEFAULT_PAGE):
+            yield Notice("This may be only the first page of the memories. Call get_all with a large top_k.")
+    has_several_users = len({text_of(row.get("user_id")) for row in rows} - {""}) > 1
+    yield from (_memory(source, row, has_several_users) for row in rows)
+
+
+def _memory(source: SourceFile, row: json_lines.Row, name_its_user: bool) -> Item:
+    text, user = text_of(row.get("memory") or row.get("content")).strip(), text_of(row.get("user_id"))
+    expires = seconds_or_none(row.get("expiration_date"))
+    if not text:
+        return Skip("record without text")
+    if row.get("state") == "deleted":
+        return Skip("deleted memory")
+    if expires is not None and expires < source.modified:
+        return Skip("expired memory")
+    project, categories = text_of(object_of(row.get("metadata")).get("project")), row.get("categories")
+    statement = Statement(
+        # mem0 leaves out the subject: "Avoids caffeine".
+        f"{user}: {text}" if user and name_its_user else text,
+        scope=source.resolve_scope(project) if project else GLOBAL,
+        tags=tuple(map(text_of, categories)) if isinstance(categories, list) else (),
+        source="agent",
+        at=seconds_or_none(row.get("updated_at"))
+        or seconds_or_none(row.get("created_at"))
+        or source.modified,
+        conversation=text_of(row.get("run_id")),
+        origin=source.origin,
+        details={name: text_of(row.get(name)) for name in ("user_id", "agent_id", "app", "expiration_date")},
+        status="archived" if row.get("state") in ("archived", "paused") else "active",
+    )
+    return Fact(statement, key_of(row.get("id")))
+
+
+READER = Reader("mem0 export", _detect, _read)

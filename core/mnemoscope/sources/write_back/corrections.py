@@ -1,0 +1,216 @@
+"""Drafting the change that brings one file in line with what a person did to its memories."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+from pathlib import Path
+from urllib.parse import unquote
+
+from mnemoscope.curation.statements import clean
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.review import queue
+from mnemoscope.sources.decoding import decode
+from mnemoscope.sources.markdown.document import indexed_file
+from mnemoscope.sources.reader import Fact
+from mnemoscope.sources.readers import markdown_files, mcp_memory
+from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.sources.write_back.drafts import Difference, Draft, Wording
+from mnemoscope.sources.write_back.file_text import FileText, Splice
+from mnemoscope.sources.write_back.graph_layout import GraphLayout
+from mnemoscope.sources.write_back.layouts import Layout
+from mnemoscope.sources.write_back.markdown_layout import MarkdownLayout
+from mnemoscope.sources.write_back.masks import secrets_in, with_secrets
+from mnemoscope.store import Store, memories
+from mnemoscope.store.bodies import Observation
+from mnemoscope.store.file_changes import read_if_there
+from mnemoscope.store.fold import MemoryState
+from mnemoscope.store.revisions import first_revision_id
+from mnemoscope.text import counted, digest, one_line
+from mnemoscope.values import Statement
+
+_PUT_AWAY = ("archived", "superseded")
+_CURATED = (
+    "SELECT DISTINCT m.id FROM source_facts JOIN memories m ON m.id = memory WHERE path = ? AND kind = 'fact'"
+    " AND conflict IS NULL AND (status IN ('archived', 'superseded') OR status = 'active' AND revised != at)"
+    " ORDER BY m.number"
+)
+
+
+@dataclass
+class _Correction:
+    state: MemoryState
+    seen: Observation
+    """How the file's wording came in."""
+    places: list[int]
+    key: str
+    revision: str
+    """That of its text, or "" when the memory is to leave the file."""
+    splices: list[Splice] = field(default_factory=list)
+
+
+def draft_corrections(store: Store, path: Path) -> Draft:
+    """It has no files when nothing differs, or when the file is gone or of a format that is only read."""
+    draft = Draft(path)
+    curated = store.column(_CURATED, (str(path),))
+    is_graph = _is_graph(path) if curated else None
+    if is_graph is None or (before := read_if_there(path)) is None:
+        return draft
+    file = FileText(before)
+    layout = _layout(file.text, path, is_graph)
+    corrections = _workable(list(_corrections(store, path, layout, curated)), layout, file, draft)
+    if not corrections:
+        return draft
+    secrets = {secret for place in layout.places for secret in secrets_in(place.text)}
+    if layout.is_one_memory and not corrections[0].revision:
+        draft.write(path, before, None, secrets)
+        _drop_from_index(draft)
+    else:
+        after = file.spliced(splice for each in corrections for splice in each.splices)
+        draft.write(path, before, after, secrets)
+        draft.wordings += _wordings(corrections, file, layout, _layout(decode(after), path, is_graph))
+    for each in corrections:
+        old, new = clean(layout.places[each.places[0]].text), each.state.text if each.revision else ""
+        draft.differences.append(Difference(each.key, each.state.id, old, new))
+    draft.title, draft.scope = _title(path, corrections), corrections[0].state.scope
+    return draft
+
+
+def _is_graph(path: Path) -> bool | None:
+    """True for the MCP server's file, False for Markdown, and None for any other."""
+    try:
+        source = SourceFile.at(path)
+        source.named = True
+        with source.opener() as stream:
+            if stream.read(4) != source.magic[:4]:  # compressed
+                return None
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise InvalidInputError(f"It cannot be read: {error.strerror}.") from error
+    if any(reader.detect(source) for reader in markdown_files.READERS):
+        return False
+    return mcp_memory.is_server_file(source) or None
+
+
+def _layout(text: str, path: Path, is_graph: bool) -> Layout:
+    return GraphLayout(text) if is_graph else MarkdownLayout(text, str(path))
+
+
+def _corrections(store: Store, path: Path, layout: Layout, curated: Sequence[str]) -> Iterator[_Correction]:
+    places_of: dict[str, list[int]] = defaultdict(list)
+    for index, place in enumerate(layout.places):
+        places_of[first_revision_id(clean(place.text))].append(index)
+    for memory_id in curated:
+        state = memories.state(store, memory_id)
+        revisions = state.revisions()
+        is_put_away = state.status in _PUT_AWAY
+        cause = revisions.winner("status" if is_put_away else "text")
+        if cause is None or not cause.depth or _lives_on_elsewhere(store, state, path):
+            continue
+        # A wording that the store has not seen was typed in the file since. Importing deals with that.
+        seen = {first_revision_id(each.text): each for each in state.observations}
+        held = [wording for wording in seen if wording in places_of]
+        if not is_put_away and any(seen[each].entry.body.get("stands_for") == cause.id for each in held):
+            continue
+        key = digest(str(path), state.id, cause.id)
+        if held and not _was_skipped(store, state.id, key):
+            places = sorted(index for wording in held for index in places_of.pop(wording))
+            yield _Correction(state, seen[held[0]], places, key, "" if is_put_away else cause.id)
+
+
+def _lives_on_elsewhere(store: Store, state: MemoryState, path: Path) -> bool:
+    """A duplicate that was merged away is still true, so it leaves only a file that has its twin."""
+    items = queue.about(store, state.id) if state.status == "superseded" else []
+    merges = [item for item in items if item.kind == "duplicate" and item.state == "decided"]
+    is_wrong = any(item.kind == "contradiction" and item.state == "decided" for item in items)
+    twins = [each for item in merges for each in item.memory_ids if each != state.id]
+    sql = "SELECT 1 FROM source_facts WHERE memory = ? AND path = ?"
+    return bool(merges) and not is_wrong and not any(store.value(sql, (each, str(path))) for each in twins)
+
+
+def _was_skipped(store: Store, memory_id: str, key: str) -> bool:
+    items = queue.about(store, memory_id)
+    return any(item.choice == "reject" and key in item.payload.get("changes", ()) for item in items)
+
+
+def _workable(
+    corrections: list[_Correction], layout: Layout, file: FileText, draft: Draft
+) -> list[_Correction]:
+    """Those that change something, with their splices. One that the file cannot take becomes a warning."""
+    removed = {index for each in corrections for index in _to_remove(each, layout)}
+    for each in corrections:
+        try:
+            each.splices = _splices(each, layout, removed)
+            for splice in each.splices:
+                file.encoded(splice.text)
+        except InvalidInputError as error:
+            draft.warnings.append(
+                f"“{one_line(each.state.text, 60)}” is not written to {draft.path}. {error}"
+            )
+            others = [other for other in corrections if other is not each]
+            if removed.intersection(each.places):  # the others counted on its going
+                return _workable(others, layout, file, draft)
+            each.splices = []
+    return [each for each in corrections if each.splices]
+
+
+def _to_remove(correction: _Correction, layout: Layout) -> list[int]:
+    """An earlier write-back may have spread one memory over several passages. The first takes all of it."""
+    first = first_revision_id(layout.places[correction.places[0]].text)
+    return [
+        index
+        for index in correction.places
+        if not correction.revision or first_revision_id(layout.places[index].text) != first
+    ]
+
+
+def _splices(correction: _Correction, layout: Layout, removed: set[int]) -> list[Splice]:
+    splices: list[Splice] = []
+    for index in correction.places:
+        if index in removed:
+            splices += layout.removed(index, removed)
+        else:
+            splices += layout.reworded(index, with_secrets(correction.state.text, layout.places[index].text))
+    return splices
+
+
+def _wordings(corrections: list[_Correction], file: FileText, old: Layout, new: Layout) -> Iterator[Wording]:
+    """What a reader will find where each reworded memory stood."""
+    ends, done, growths = [], 0, []
+    for start, end, text in sorted(splice for each in corrections for splice in each.splices):
+        added = len(text) + text.count("\n") * (len(file.line_end(start)) - 1)
+        growths.append(added - max(end - max(start, done), 0))
+        ends.append(start)
+        done = max(done, end)
+    shifts, starts = [0, *accumulate(growths)], [place.start for place in new.places]
+    for each in (each for each in corrections if each.revision):
+        _, start, end = old.places[each.places[0]]
+        first = start + shifts[bisect_left(ends, start)]
+        own = sum(growths[bisect_left(ends, splice.start)] for splice in each.splices if splice.start <= end)
+        for place in new.places[bisect_left(starts, first) : bisect_left(starts, first + end - start + own)]:
+            seen = each.seen
+            said = Statement(
+                place.text, scope=seen.scope, source=seen.source, at=seen.said, origin=seen.origin
+            )
+            yield Wording(each.state.id, Fact(said, new.key), each.revision)
+
+
+def _drop_from_index(draft: Draft) -> None:
+    """Claude Code finds a topic file through its line in MEMORY.md."""
+    index = draft.path.with_name("MEMORY.md").resolve()
+    if index == draft.path or not (before := read_if_there(index)):
+        return
+    file = FileText(before)
+    layout = MarkdownLayout(file.text, str(index))
+    entries = enumerate(layout.passages)
+    lines = [Splice(*each.lines) for _, each in entries if unquote(indexed_file(each)) == draft.path.name]
+    if lines:
+        draft.write(index, before, file.spliced(lines))
+
+
+def _title(path: Path, corrections: Sequence[_Correction]) -> str:
+    reworded = sum(bool(each.revision) for each in corrections)
+    counts = (("correction", reworded), ("removal", len(corrections) - reworded))
+    return f"{path.name}: {' and '.join(counted(count, noun) for noun, count in counts if count)}"

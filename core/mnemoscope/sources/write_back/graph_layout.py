@@ -1,0 +1,121 @@
+"""Rewording and removing observations and relations in the MCP memory server's file, string by string."""
+
+import json
+import re
+from collections.abc import Iterator, Set
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.sources.decoding import text_of
+from mnemoscope.sources.readers.mcp_memory import RELATION_FIELDS, lead_of, relation_text
+from mnemoscope.sources.write_back.file_text import Splice
+from mnemoscope.sources.write_back.layouts import Layout, Place
+
+_LINE = re.compile(r"[^\r\n]+")
+_GAP = re.compile(r"[\s,:\ufeff]*")
+_LINE_END = re.compile(r"[ \t]*(?:\r\n?|\n)")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class _Value(NamedTuple):
+    value: Any
+    start: int
+    end: int
+
+
+class _Site(NamedTuple):
+    record: _Value
+    siblings: list[_Value]
+    """All observations of its entity; none for a relation."""
+    position: int = 0
+
+
+class GraphLayout(Layout):
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.places: list[Place] = []
+        self._sites: list[_Site] = []
+        for line in _LINE.finditer(text):
+            with suppress(ValueError, RecursionError):  # a damaged line stays as it is
+                for value, start, end in _values(line[0], 0, len(line[0])):
+                    if isinstance(value, dict):
+                        self._add(_Value(value, line.start() + start, line.start() + end))
+
+    def reworded(self, index: int, text: str) -> list[Splice]:
+        record, siblings, position = self._sites[index]
+        if siblings:
+            wanted = [(siblings[position], text.removeprefix(lead_of(record.value)) or text)]
+        else:
+            fields = self._fields(record)
+            wanted = [(fields[name], part) for name, part in _relation_from(text, record.value).items()]
+        return [
+            Splice(
+                old.start, old.end, json.dumps(new, ensure_ascii=self._text.isascii() and "\\u" in self._text)
+            )
+            for old, new in wanted
+            if old.value.strip() != new
+        ]
+
+    def removed(self, index: int, all_removed: Set[int]) -> list[Splice]:
+        _, siblings, position = self._sites[index]
+        if not siblings:
+            return [self._without_record(index, all_removed)]
+        if self._keeps_an_earlier_sibling(index, all_removed):
+            return [Splice(siblings[position - 1].end, siblings[position].end)]
+        is_last = position + 1 == len(siblings)
+        return [
+            Splice(siblings[position].start, siblings[-1].end if is_last else siblings[position + 1].start)
+        ]
+
+    def _add(self, record: _Value) -> None:
+        if record.value.get("type") == "relation" and (text := relation_text(record.value)):
+            self.places.append(Place(text, record.start, record.end))
+            self._sites.append(_Site(record, []))
+        elif record.value.get("type") == "entity" and isinstance(record.value.get("observations"), list):
+            array = self._fields(record)["observations"]
+            siblings = list(_values(self._text, array.start + 1, array.end - 1))
+            for position, each in enumerate(siblings):
+                if words := text_of(each.value).strip():
+                    self.places.append(Place(lead_of(record.value) + words, each.start, each.end))
+                    self._sites.append(_Site(record, siblings, position))
+
+    def _fields(self, record: _Value) -> dict[str, _Value]:
+        parts = list(_values(self._text, record.start + 1, record.end - 1))
+        return {name.value: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
+
+    def _keeps_an_earlier_sibling(self, index: int, all_removed: Set[int]) -> bool:
+        """Then the comma before it goes with it, and otherwise the one after."""
+        site = self._sites[index]
+        earlier = range(index - site.position, index)
+        return not all(each in all_removed and self._sites[each].record is site.record for each in earlier)
+
+    def _without_record(self, index: int, all_removed: Set[int]) -> Splice:
+        _, start, end = self._sites[index].record
+        if start and self._text[start - 1] not in "\r\n":  # glued to the record before
+            return Splice(start, end)
+        if line_end := _LINE_END.match(self._text, end):
+            return Splice(start, line_end.end())
+        if end < len(self._text):
+            return Splice(start, end)
+        # The server leaves no final newline, so the last line takes the one before it.
+        while index - 1 in all_removed and not self._text[self._sites[index - 1].record.end : start].strip():
+            if self._sites[index - 1].siblings:
+                break
+            index, start = index - 1, self._sites[index - 1].record.start
+        return Splice(len(self._text[:start].rstrip("\r\n")), end)
+
+
+def _values(text: str, start: int, end: int) -> Iterator[_Value]:
+    """The JSON values between two offsets, whatever commas and colons part them."""
+    while (gap := _GAP.match(text, start)) and gap.end() < end:
+        value, start = _DECODER.raw_decode(text, gap.end())
+        yield _Value(value, gap.end(), start)
+
+
+def _relation_from(text: str, relation: dict[str, Any]) -> dict[str, str]:
+    source, verb, target = (re.escape(relation[name].strip()) for name in RELATION_FIELDS)
+    for pattern in (f"(.+?) ({verb}) (.+)", f"({source}) (.+) ({target})"):
+        if found := re.fullmatch(pattern, text):
+            return dict(zip(RELATION_FIELDS, found.groups(), strict=True))
+    raise InvalidInputError("A relation must keep its verb or both of its ends to be written back.")
