@@ -1,4 +1,4 @@
-"""Finding the agent memory on this computer. It lists files, and reads only configs and transcripts' heads."""
+"""Finding the agent memory on this computer. Only configs and the heads of transcripts are read."""
 
 import json
 import logging
@@ -15,7 +15,8 @@ from mnemoscope.agents import catalogue
 from mnemoscope.agents.catalogue import moved
 from mnemoscope.agents.configs import read_config
 from mnemoscope.errors import MnemoscopeError
-from mnemoscope.store import scopes
+from mnemoscope.sources import registry
+from mnemoscope.store import Store, scopes
 from mnemoscope.times import to_iso
 
 log = logging.getLogger(__name__)
@@ -99,6 +100,13 @@ def outermost(paths: Iterable[Path]) -> list[Path]:
     """The paths without those that importing another of them takes in anyway."""
     given = dict.fromkeys(paths)
     return [path for path in given if not any(parent in given for parent in path.parents)]
+
+
+def already_imported(store: Store, paths: Iterable[Path]) -> set[Path]:
+    """Those that are a source of the store, or lie inside one."""
+    sources = {Path(os.path.realpath(each.path)) for each in registry.sources(store) if not each.undone}
+    real = {path: Path(os.path.realpath(path)) for path in paths}
+    return {path for path, place in real.items() if not sources.isdisjoint((place, *place.parents))}
 
 
 def _claude_places(projects: dict[Path, str]) -> Iterator[_Place]:

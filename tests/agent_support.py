@@ -1,0 +1,30 @@
+"""The SDK's real client on a real server process, for tests that are not async themselves."""
+
+import os
+from contextlib import contextmanager
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from tests.support import COMMAND
+
+
+class Agent:
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def attempt(self, tool, **arguments):
+        return self.portal.call(self.client.call_tool, tool, arguments)
+
+    def __call__(self, tool, **arguments):
+        result = self.attempt(tool, **arguments)
+        assert not result.is_error, result.content
+        return result.structured_content
+
+
+@contextmanager
+def connected(store_path, folder, command=None):
+    program, *words = command or [*COMMAND, "--store", str(store_path), "mcp"]
+    server = StdioServerParameters(command=program, args=words, env=dict(os.environ), cwd=folder)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+        yield Agent(portal, client)
