@@ -3,18 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 import numpy as np
 
 from mnemoscope.recall.arrays import AMONG, Mask, Numbers, listed, parsed, widened
-from mnemoscope.store import Store, standings
-from mnemoscope.times import DAY, to_day
+from mnemoscope.store import Store, keywords, standings
+from mnemoscope.times import to_day
 from mnemoscope.values import GLOBAL, KINDS, STATUSES, TIER_OF, TIERS, Tier
 
 _BATCH = 50_000
 _ACTIVE = STATUSES.index("active")
 _TOOL_CALL = KINDS.index("tool_call")
 _SPOKEN = [KINDS.index("message"), KINDS.index("task")]
+_ROLES = {"user", "assistant", "system", "tool", "agent", "human", "model", "ai"}
+"""Speakers that are no names: a query about "the user table" is not about who spoke."""
 _COLUMNS = {
     "at": np.float64,
     "scope": np.uint32,
@@ -48,13 +51,14 @@ class Catalog:
     def __init__(self) -> None:
         self.columns = {name: np.zeros(1, dtype) for name, dtype in _COLUMNS.items()}
         self.columns["status"][0] = standings.GONE
-        self.speakers = {"": 0}
+        self.named: dict[str, list[int]] = {}
+        """The codes of the speakers in whose names a word occurs."""
         self.tick = 0
         self.edition = 0
         """Moves when a known memory changes, and not when one is added."""
         self.count = 0
         self.mean_length = 1.0
-        self._conversations = {"": 0}
+        self._speakers, self._conversations = {"": 0}, {"": 0}
         self._last_turns = np.zeros(1, np.int32)
         self._masks: dict[Filter, Mask] = {}
 
@@ -131,10 +135,6 @@ class Catalog:
         mask[parsed(store.value(sql, (first.isoformat(), last.isoformat())))] = True
         return mask
 
-    def days(self, numbers: Numbers) -> Numbers:
-        """The days since the epoch on which these were said."""
-        return np.asarray(self.columns["at"][numbers] // DAY, np.int64)
-
     def _read(self, store: Store, numbers: Numbers) -> None:
         among = (listed(numbers),)
         [(packed, ticks)] = store.query(
@@ -147,14 +147,18 @@ class Catalog:
             self.columns[name][traits["number"]] = traits[name]
         self.columns["tick"][traits["number"]] = parsed(ticks)
         if rows := store.query(
-            "SELECT number, octet_length(text), unicode(substr(text, -1)) IN (63, 65311),"
+            "SELECT number, octet_length(text), substr(text, -200) GLOB '*[?？]*',"
             f" speaker, conversation FROM memories WHERE number {AMONG}",
             among,
         ):
             found, lengths, asks, speakers, conversations = zip(*rows, strict=True)
             places = np.array(found)
             self.columns["length"][places], self.columns["asks"][places] = lengths, asks
-            self.columns["speaker"][places] = _coded(speakers, self.speakers)
+            known = len(self._speakers)
+            self.columns["speaker"][places] = _coded(speakers, self._speakers)
+            for name, code in islice(self._speakers.items(), known, None):
+                for word in set(keywords.terms(name)) - _ROLES:
+                    self.named.setdefault(word, []).append(code)
             self.columns["conversation"][places] = _coded(conversations, self._conversations)
 
     def _conversation_of_turns(self, numbers: Numbers) -> Numbers:

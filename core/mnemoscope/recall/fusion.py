@@ -1,15 +1,39 @@
-"""Fusing keywords, vectors and the place of a turn in its conversation into one relevance."""
+"""Finding candidates, and fusing what is known of each into one relevance. docs/recall.md has the reasons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mnemoscope.recall.arrays import Floats, Mask, Numbers, Scores, distinct
+from mnemoscope.recall import cues
+from mnemoscope.recall.arrays import AMONG, Floats, Mask, Numbers, Scores, best, distinct, listed, parsed
 from mnemoscope.recall.catalog import Filter
 from mnemoscope.recall.indexes import Indexes
-from mnemoscope.recall.lexical import content_terms
 from mnemoscope.recall.results import Plan, Request
 from mnemoscope.store import Store
+from mnemoscope.times import DAY
+
+WEIGHTS = {
+    "cosine": 0.27,
+    "keywords": 0.10,
+    "passage": 0.23,  # the keywords found within two turns of it
+    "question": 0.12,  # the match of the turn before, if that asks something
+    "neighbours": 0.08,
+    "conversation": 0.20,  # the best match in it
+}
+"""They add up to 1. A memory that is no turn of a conversation is its own context."""
+
+LIFTS = {"speaker": 0.12, "days": 0.21, "has_date": 0.10}
+"""Each joins the weights only for a query with its cue."""
+
+_BREVITY = 0.12
+_FULL_LENGTH = 300
+_TOLD_WITHIN = 8 * DAY
+_TOLD_LATER = 0.7
+_SEEDS = 24
+_EXPANDED = 4
+_MOST_SEEDS = 100_000
+_ALSO_RAN = 0.4
 
 
 @dataclass(frozen=True)
@@ -19,24 +43,139 @@ class Found:
     numbers: Numbers
     relevance: Scores
     cosines: Floats
+    """NaN where there is no vector."""
     passes: Mask
+    """Whether each clears the threshold."""
 
 
 def find(store: Store, indexes: Indexes, request: Request, plan: Plan, vector: Floats | None) -> Found:
-    query, count, threshold, strong = (
-        request.query,
-        min(100_000, 24 + plan.limit),
-        plan.threshold,
-        store.settings.recall.strong_match,
-    )
-    allowed = indexes.catalog.passing(store, Filter(request.scope, plan.tiers, request.since, request.until))
-    matches = indexes.keywords.match(store, content_terms(query), allowed)
-    numbers = matches.top(count)
-    cosines = np.full(len(numbers), np.nan, np.float32)
-    if vector is not None:
-        numbers = distinct(numbers, indexes.vectors.nearest(store, vector, count, allowed))
-        cosines = indexes.vectors.cosines(store, vector, numbers)
-    relevance = np.clip((matches.scores(numbers) + np.nan_to_num(cosines)) / 2.0, 0, 1).astype(np.float64)
-    passes = np.isnan(cosines) | ((cosines + 1) / 2 >= threshold) | (matches.coverage(numbers) >= strong)
-    order = np.argsort(-relevance, kind="stable")
-    return Found(numbers[order], relevance[order], cosines[order], passes[order])
+    return _Search(store, indexes, request, plan, vector).run()
+
+
+class _Search:
+    def __init__(
+        self, store: Store, indexes: Indexes, request: Request, plan: Plan, vector: Floats | None
+    ) -> None:
+        self._store, self._indexes, self._request, self._plan = store, indexes, request, plan
+        self._vector, self._columns = vector, indexes.catalog.columns
+        self._filter = Filter(request.scope, plan.tiers, request.since, request.until)
+        self._allowed = indexes.catalog.passing(store, self._filter)
+        self._cues = cues.read(request.query, indexes.catalog, store.clock())
+        self._matches = indexes.keywords.match(store, self._cues.terms, self._cues.speakers)
+
+    def run(self) -> Found:
+        numbers, cosines = self._with_neighbours(self._seeds())
+        relevance = self._relevance(numbers, cosines)
+        passes = self._passes(numbers, cosines)
+        if self._request.k is None and passes.any():
+            passes &= relevance >= _ALSO_RAN * relevance[passes].max()
+        order = np.lexsort((-numbers, -relevance))  # of equals, the later arrival first
+        return Found(numbers[order], relevance[order], cosines[order], passes[order])
+
+    def _seeds(self) -> Numbers:
+        count = min(_MOST_SEEDS, _SEEDS + self._plan.limit)
+        masks = [self._allowed]
+        if days := self._cues.days:
+            masks.append(self._during(days[0] - DAY, days[1] + _TOLD_WITHIN))
+        parts = [self._matches.top(count, mask) for mask in masks]
+        if self._vector is not None:
+            parts += [self._indexes.vectors.nearest(self._store, self._vector, count, mask) for mask in masks]
+        return distinct(*parts)
+
+    def _with_neighbours(self, seeds: Numbers) -> tuple[Numbers, Floats]:
+        """The answer to a question is often the next turn, which may share no word with the query."""
+        cosines = self._cosines(seeds)
+        leading = seeds[
+            best(self._match(seeds, cosines), self._plan.limit + round(_EXPANDED * self._plan.expansion))
+        ]
+        around = np.concatenate(self._window(leading))
+        numbers = distinct(seeds, around[self._allowed[around]])
+        if len(numbers) == len(seeds):
+            return seeds, cosines
+        is_new = np.ones(len(numbers), bool)
+        is_new[np.searchsorted(numbers, seeds)] = False
+        merged = np.empty(len(numbers), np.float32)
+        merged[~is_new], merged[is_new] = cosines, self._cosines(numbers[is_new])
+        return numbers, merged
+
+    def _relevance(self, numbers: Numbers, cosines: Floats) -> Scores:
+        match = self._match(numbers, cosines)
+        previous, following = self._columns["previous"][numbers], self._columns["following"][numbers]
+        is_turn = (previous > 0) | (following > 0)
+        before, after = _looked_up(match, numbers, previous), _looked_up(match, numbers, following)
+        talks, talk_of = np.unique(self._columns["conversation"][numbers], return_inverse=True)
+        best_in_talk = np.zeros(len(talks))
+        np.maximum.at(best_in_talk, talk_of, match)
+        passage = [np.where(self._allowed[each], each, 0) for each in self._window(numbers)]
+        signals = {
+            "cosine": self._closeness(numbers, cosines),
+            "keywords": np.minimum(1, self._matches.scores(numbers)),
+            "passage": self._matches.coverage(numbers, *passage),
+            "question": np.where(is_turn, before * self._columns["asks"][previous], match),
+            "neighbours": np.where(is_turn, 0.7 * before + 0.3 * after, match),
+            "conversation": np.where(is_turn, best_in_talk[talk_of], match),
+        } | self._lifts(numbers)
+        weights = np.array([(WEIGHTS | LIFTS)[name] for name in signals])
+        fused = (weights[:, None] * np.array(list(signals.values()))).sum(0) / weights.sum()
+        # "Thanks, will do!" is near many queries and answers none.
+        brevity = -np.log(np.clip(self._columns["length"][numbers] / _FULL_LENGTH, 0.1, 1))
+        return np.asarray(np.clip(fused * (1 - _BREVITY * brevity * is_turn), 0, 1), np.float64)
+
+    def _lifts(self, numbers: Numbers) -> dict[str, Floats]:
+        lifts = {}
+        if speakers := self._cues.speakers:
+            speaker = self._columns["speaker"][numbers]
+            said_it = np.isin(speaker, [code for codes in speakers.values() for code in codes])
+            lifts["speaker"] = np.where(speaker > 0, said_it, self._matches.holds_any(numbers, speakers))
+        if days := self._cues.days:
+            at = self._columns["at"][numbers]
+            told_later = (at >= days[0] - DAY) & (at <= days[1] + _TOLD_WITHIN)
+            lifts["days"] = np.where(self._during(*days)[numbers], 1, told_later * _TOLD_LATER)
+        if self._cues.asks_when:
+            sql = f"SELECT group_concat(number) FROM dates WHERE number {AMONG}"
+            lifts["has_date"] = np.isin(numbers, parsed(self._store.value(sql, (listed(numbers),))))
+        return {name: np.asarray(lift, np.float32) for name, lift in lifts.items()}
+
+    def _passes(self, numbers: Numbers, cosines: Floats) -> Mask:
+        strong, coverage = self._store.settings.recall.strong_match, self._matches.coverage(numbers)
+        # With no cosine to judge by, any keyword will do; beside hits that have one, half a strong match.
+        enough = coverage > 0 if self._vector is None else coverage >= strong / 2
+        clears = np.where(
+            np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= self._plan.threshold
+        )
+        clears |= coverage >= strong
+        previous = self._columns["previous"][numbers]
+        answers = (_looked_up(clears, numbers, previous) > 0) & self._columns["asks"][previous]
+        return np.asarray(clears | answers)
+
+    def _match(self, numbers: Numbers, cosines: Floats) -> Floats:
+        """How well each memory matches by itself."""
+        keywords = np.minimum(1, self._matches.scores(numbers))
+        return np.asarray(0.6 * self._closeness(numbers, cosines) + 0.4 * keywords, np.float32)
+
+    def _closeness(self, numbers: Numbers, cosines: Floats) -> Floats:
+        """The cosine from 0 up. Where there is none, the keywords stand in for it."""
+        stand_in = 0.7 * np.minimum(1, self._matches.scores(numbers))
+        return np.where(np.isnan(cosines), stand_in, np.maximum(cosines, 0))
+
+    def _cosines(self, numbers: Numbers) -> Floats:
+        if self._vector is None:
+            return np.full(len(numbers), np.nan, np.float32)
+        return self._indexes.vectors.cosines(self._store, self._vector, numbers)
+
+    def _window(self, numbers: Numbers) -> list[Numbers]:
+        previous, following = self._columns["previous"], self._columns["following"]
+        before, after = previous[numbers], following[numbers]
+        return [each.astype(np.int64) for each in (previous[before], before, after, following[after])]
+
+    def _during(self, since: float, until: float) -> Mask:
+        asked = self._filter
+        if asked.since is not None or asked.until is not None:
+            return self._allowed  # the caller's own dates say more than the query's wording
+        return self._indexes.catalog.passing(self._store, replace(asked, since=since, until=until))
+
+
+def _looked_up(values: Floats | Mask, numbers: Numbers, wanted: NDArray[np.integer]) -> Floats:
+    """The value of each wanted memory, or 0 if it is not among the sorted `numbers`."""
+    places = np.minimum(np.searchsorted(numbers, wanted), len(numbers) - 1)
+    return np.asarray(np.where(numbers[places] == wanted, values[places], 0), np.float32)

@@ -4,10 +4,12 @@ FTS5 ranks at microseconds a row, too slow for a word that thousands of memories
 rows of each term, and BM25 is worked out here, counting a term once in each memory.
 """
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import log
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mnemoscope.recall.arrays import Floats, Mask, Numbers, best, distinct, parsed
 from mnemoscope.recall.catalog import Catalog
@@ -21,8 +23,10 @@ STOP_WORDS = frozenset(
     theirs them themselves then there these they this those through to too until us ve very was wasn we were
     what when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
 )
-_MOST_TERMS = 48
+_MOST_TERMS = 32
+_BITS = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.float32)
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.3
+_SHORTEST_GAIN = (1 + _SATURATION) / (1 + _SATURATION * (1 - _LENGTH_WEIGHT))
 _CACHED_ROWS = 8_000_000
 
 
@@ -34,17 +38,32 @@ def content_terms(query: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Matches:
-    rarity: Floats
-    """By memory number: the summed rarity of the terms that it holds."""
-    whole: float
-    """The same for a memory that held every term."""
-    found: Numbers
-    """The allowed memories that hold a term, once for each."""
-    term_count: int
+    terms: list[str]
+    shares: Floats
+    """Each term's share of the query, by its rarity."""
+    held: NDArray[np.uint32]
+    """By memory number: a bit for each term that it holds."""
+    holders: list[Numbers]
     catalog: Catalog
 
-    def coverage(self, numbers: Numbers) -> Floats:
-        return self.rarity[numbers] / np.float32(self.whole or 1)
+    def coverage(self, numbers: Numbers, *companions: Numbers) -> Floats:
+        """The share of the query that each memory holds, together with its companions."""
+        bits = self.held[numbers]
+        for each in companions:
+            bits |= self.held[each]
+        covered = np.zeros(len(bits), np.float32)
+        for place, table in enumerate(self._tables):
+            covered += table[(bits >> 8 * place) & 255]
+        return covered
+
+    @cached_property
+    def _tables(self) -> list[Floats]:
+        """For each byte of the bits, the summed shares of each of its values."""
+        parts = [self.shares[start : start + 8] for start in range(0, len(self.shares), 8)]
+        return [_BITS[:, : len(part)] @ part for part in parts]
+
+    def holds_any(self, numbers: Numbers, terms: Iterable[str]) -> Mask:
+        return np.asarray(self.held[numbers] & sum(1 << self.terms.index(term) for term in terms) > 0)
 
     def scores(self, numbers: Numbers) -> Floats:
         """BM25, scaled so that a memory of the mean length with every term has 1."""
@@ -52,9 +71,22 @@ class Matches:
         damping = 1 + _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * relative)
         return np.asarray(self.coverage(numbers) * (1 + _SATURATION) / damping, np.float32)
 
-    def top(self, count: int) -> Numbers:
-        few = distinct(self.found[best(self.scores(self.found), count * self.term_count)])
-        return few[best(self.scores(few), count)]
+    def top(self, count: int, allowed: Mask) -> Numbers:
+        """Rare terms go first. Common ones are passed over once they cannot bring a memory to the top."""
+        found, least = parsed(""), 0.0
+        order = np.argsort(-self.shares, kind="stable")
+        for term, left in zip(order, np.cumsum(self.shares[order][::-1])[::-1], strict=True):
+            if left * _SHORTEST_GAIN < least:
+                break
+            holders = self.holders[term]
+            if len(holders := holders[allowed[holders]]) > count:
+                holders = holders[best(self.scores(holders), count)]
+            found = distinct(found, holders)
+            if len(found) >= count:
+                scores = self.scores(found)
+                kept = best(scores, count)
+                found, least = found[kept], float(scores[kept].min())
+        return found
 
 
 class KeywordIndex:
@@ -63,19 +95,26 @@ class KeywordIndex:
         self._edition = self._rows = 0
         self._postings: dict[str, tuple[Numbers, int]] = {}
 
-    def match(self, store: Store, terms: list[str], allowed: Mask) -> Matches:
-        if self._edition != self._catalog.edition or self._rows > _CACHED_ROWS:
-            self._edition, self._rows, self._postings = self._catalog.edition, 0, {}
-        rarity, whole, found = np.zeros(len(self._catalog), np.float32), 0.0, [parsed("")]
-        for term in terms:
-            holders = self._holders(store, term)
-            # A word that no memory holds counts as much as one that a single memory does.
-            held = max(1, len(holders))
-            weight = log(1 + (max(held, self._catalog.count) - held + 0.5) / (held + 0.5))
-            rarity[holders] += weight
-            whole += weight
-            found.append(holders[allowed[holders]])
-        return Matches(rarity, whole, np.concatenate(found), len(terms), self._catalog)
+    def match(
+        self, store: Store, terms: list[str], speakers: Mapping[str, list[int]] | None = None
+    ) -> Matches:
+        """A term in `speakers` is also held by all that those speakers said."""
+        catalog = self._catalog
+        if self._edition != catalog.edition or self._rows > _CACHED_ROWS:
+            self._edition, self._rows, self._postings = catalog.edition, 0, {}
+        held, holders = np.zeros(len(catalog), np.uint32), []
+        for place, term in enumerate(terms):
+            found = self._holders(store, term)
+            if speakers and term in speakers:
+                said = np.isin(catalog.columns["speaker"], speakers[term])
+                said[found] = True
+                found = np.flatnonzero(said)
+            held[found] |= np.uint32(1 << place)
+            holders.append(found)
+        # A word that no memory holds counts as much as one that a single memory does.
+        counts = np.array([max(1, len(each)) for each in holders], np.float32)
+        rarity = np.log1p((np.maximum(counts, catalog.count) - counts + 0.5) / (counts + 0.5))
+        return Matches(terms, rarity / (rarity.sum() or 1), held, holders, catalog)
 
     def _holders(self, store: Store, term: str) -> Numbers:
         holders, known = self._postings.get(term, (parsed(""), 0))

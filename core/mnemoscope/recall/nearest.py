@@ -69,12 +69,11 @@ class VectorIndex:
         self.stamps = np.zeros(0, np.int64)
         """By memory number; 0 for a memory with no vector."""
         self.version = 0
-        self.sample = np.zeros((0, space.dimensions), np.float32)
         self.damaged = False
         self._file: GraphFile | None = None
         self._graph: Graph | None = None
         self._tail, self._borrowed = _Shelf(), _Shelf()
-        self._seen = self._sampled = 0
+        self._seen = 0
         self._routes: dict[int, _Route] = {}
 
     def refresh(self, store: Store, size: int, changed: Numbers) -> None:
@@ -93,8 +92,6 @@ class VectorIndex:
             self._tail.add(rows)
             self.stamps[rows.numbers] = rows.stamps
         self._seen = max(last, self._seen)
-        if len(self.sample) < 200 or last > self._sampled * 1.1:
-            self.sample, self._sampled = vectors.sample(store, self.space, 256), last
         self.version, self._routes = self.version + 1, {}
 
     def nearest(self, store: Store, vector: Floats, count: int, allowed: Mask) -> Numbers:

@@ -49,7 +49,10 @@ def fate_of(trace: Trace, candidate: Candidate) -> str:
                 f" Votes lowered it by {counted(-candidate.moved, 'place')}." if candidate.moved < 0 else ""
             )
             return f"Its score of {candidate.score:.2f} was not among the best {trace.plan.limit}.{votes}"
-    return _below_threshold(trace, candidate.similarity) or "It matches too few of the query's keywords."
+    return (
+        _below_threshold(trace, candidate.similarity)
+        or "It is far less relevant than the best hit, or has too few keywords."
+    )
 
 
 def _filtered_out(recaller: Recaller, trace: Trace, record: Record, number: int) -> str:
@@ -79,8 +82,7 @@ def _outranked(recaller: Recaller, trace: Trace, record: Record, number: int) ->
         except UnavailableError as error:
             return f"It was not among the candidates, and its similarity cannot be measured now. {error}"
     with indexes.current(with_vectors=False):
-        everything = indexes.catalog.passing(store, Filter())
-        matches = indexes.keywords.match(store, content_terms(trace.request.query), everything)
+        matches = indexes.keywords.match(store, content_terms(trace.request.query))
         coverage = float(matches.coverage(np.array([number]))[0])
     if cosine is None and not coverage:
         if not trace.plan.by_meaning:

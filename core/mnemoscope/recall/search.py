@@ -111,8 +111,8 @@ class Recaller:
                 pairs = self._nearest(own[0], k + 1, allowed)
             else:
                 terms = content_terms(record.text[:MAX_QUERY])
-                matches = self.indexes.keywords.match(self.store, terms, allowed)
-                numbers = matches.top(k + 1)
+                matches = self.indexes.keywords.match(self.store, terms)
+                numbers = matches.top(k + 1, allowed)
                 pairs = _ranked(numbers, matches.coverage(numbers))
             pairs = [(other, value) for other, value in pairs if other != number and value >= _RELATED][:k]
             found = memories.by_numbers(self.store, [other for other, _ in pairs])

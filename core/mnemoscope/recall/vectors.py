@@ -47,13 +47,6 @@ def after(store: Store, space: Space, stamp: int) -> Iterator[Rows]:
         stamp = last
 
 
-def sample(store: Store, space: Space, count: int) -> Floats:
-    """Vectors from all over the store."""
-    [(first, last)] = store.query("SELECT (SELECT min(stamp) FROM vectors), (SELECT max(stamp) FROM vectors)")
-    stamps = np.linspace(first or 0, last or 0, count).astype(np.int64)
-    return _select(store, space, f"stamp {AMONG}", (listed(stamps),)).matrix
-
-
 def last_stamp(store: Store) -> int:
     stamp: int = store.value("SELECT coalesce(max(stamp), 0) FROM vectors")
     return stamp

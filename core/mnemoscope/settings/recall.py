@@ -16,7 +16,7 @@ class RecallSettings:
     embedder_url: str = setting("", "An OpenAI-compatible address, such as http://localhost:11434/v1")
     embedder_model: str = setting("", "The model to ask that address for")
     threshold: float = setting(
-        0.625,
+        0.6,
         "The least (cosine + 1) / 2 of a hit, before tuning",
         low=THRESHOLD_BOUNDS[0],
         high=THRESHOLD_BOUNDS[1],
