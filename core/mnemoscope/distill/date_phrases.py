@@ -47,7 +47,8 @@ _AHEAD = re.compile(
 )
 _BEHIND = re.compile(
     r"\b(?:was|were|had|did|went|got|met|saw|made|took|came|ran|ate|slept|left|said|told|bought|sent|broke"
-    r"|wrote|felt|found|gave|lost|won|began|built|done|spent|since|(?<!is )(?<!are )(?<!be )\w{2,}[^e\W]ed)\b",
+    r"|wrote|felt|found|gave|lost|won|began|built|done|spent|since"
+    r"|(?<!is )(?<!are )(?<!be )\w{2,}[^e\W]ed)\b",
     re.I,
 )
 _HABIT = re.compile(r"\b(?:every|each|always|never|usually|weekly|yearly|annually)\b", re.I)

@@ -7,6 +7,7 @@ from typing import Any
 
 from mnemoscope.errors import StoreError
 from mnemoscope.progress import Progress, no_progress
+from mnemoscope.recall import health
 from mnemoscope.safety import backups, comparison, rebuild
 from mnemoscope.safety.inspection import DAMAGE, file_damage
 from mnemoscope.safety.scratch import Scratch
@@ -37,22 +38,32 @@ class Diagnosis:
 
 def examine(path: Path, progress: Progress = no_progress) -> Diagnosis:
     """Check the store at `path`, even one that will not open. Others may write meanwhile."""
-    return Diagnosis(_store_problems(path.expanduser().absolute(), progress))
+    path = path.expanduser().absolute()
+    return Diagnosis(_store_problems(path, progress) or _vector_problems(path, progress))
 
 
 def repair(path: Path, progress: Progress = no_progress, clock: Clock = time) -> Diagnosis:
     """Rebuild what `examine` finds wrong. Confidence comes from the journal, so none changes."""
     path = path.expanduser().absolute()
-    if not (found := _store_problems(path, progress)):
+    in_store = _store_problems(path, progress)
+    if not (found := in_store or _vector_problems(path, progress)):
         return Diagnosis([])
     if is_read_only(path):
         return Diagnosis([*found, str(read_only_error(path))])
     try:
-        kept, warnings = _rebuild_in_place(path, progress, clock)
-    except (StoreError, *DAMAGE):
-        return Diagnosis([*found, "The store cannot be rebuilt from its journal, and was left as it is."])
+        kept, warnings = _rebuild_in_place(path, progress, clock) if in_store else (None, [])
+    except (StoreError, *DAMAGE) as error:
+        return Diagnosis([*found, f"It cannot be rebuilt from its journal, and was left as it is: {error}"])
+    if _vector_problems(path, progress):
+        with Store(path, clock) as store:
+            health.repair(store, progress)
     left = examine(path, progress).problems
-    return Diagnosis(left, [each for each in found if each not in left], warnings, str(kept))
+    return Diagnosis(left, [each for each in found if each not in left], warnings, kept and str(kept))
+
+
+def _vector_problems(path: Path, progress: Progress) -> list[str]:
+    with Store(path) as store:
+        return health.problems(store, progress)
 
 
 def _store_problems(path: Path, progress: Progress) -> list[str]:

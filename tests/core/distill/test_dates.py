@@ -127,11 +127,12 @@ def test_a_preposition_that_carries_meaning_stays():
     assert with_absolute_dates("Down since last Friday", WEDNESDAY) == "Down since 2025-03-07"
 
 
-WORDS = ["last", "next", "this", "past", "the", "a", "few", "in", "on", "of", "ago", "from", "now", "day", "days", "night", "week", "weekend", "month", "year", "0", "3", "31", "999", "2024", "May", "feb", "29th", "Friday", "summer", "before", "after", "will", "was", "yesterday", "`", ".", "2025-02-30", "ſummer", "frıday"]
+WORDS = """last next this past the a few in on of ago from now day days night week weekend month year 0 3 31
+    999 2024 May feb 29th Friday summer before after will was yesterday ` . 2025-02-30 ſummer frıday"""
 
 
 @given(
-    st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=12).map(" ".join),
+    st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size=12).map(" ".join),
     st.dates(date(1000, 1, 1), date(9000, 1, 1)),
 )
 def test_any_text_gives_ordered_days(text, said_on):

@@ -1,0 +1,126 @@
+"""A link as a review item: plain sentences with absolute dates, and the evidence day by day."""
+
+from collections import Counter
+from dataclasses import asdict
+from datetime import date, timedelta
+
+from mnemoscope.distill.dates import with_absolute_dates
+from mnemoscope.distill.insights.evidence import Evidence, Side, Sighting
+from mnemoscope.distill.insights.links import Link
+from mnemoscope.distill.insights.traits import Calendar, Trait
+from mnemoscope.review.proposals import Proposal
+from mnemoscope.text import one_line
+
+_DATES_NAMED = 3
+
+
+def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal:
+    traits = (link.first, link.second)
+    examples = [
+        _example(calendar, trait, link.shared_days << lag)
+        for trait, lag in zip(traits, (0, link.lag), strict=True)
+    ]
+    sides = [
+        _side(calendar, trait, example, domains)
+        for trait, example, domains in zip(traits, examples, link.domains, strict=True)
+    ]
+    noted = _days(calendar, calendar.noted)
+    shared = _days(calendar, link.shared_days)
+    evidence = Evidence(
+        identity,
+        "language model" if link.is_semantic else "counts",
+        round(link.confidence, 3),
+        noted[0],
+        noted[-1],
+        link.lag,
+        shared,
+        sides,
+    )
+    first, second = (_described(calendar, *each) for each in zip(traits, sides, examples, strict=True))
+    varied = not all(_is_uniform(calendar, *each) for each in zip(traits, examples, strict=True))
+    claim = "tends to be followed a day later by" if link.lag else "tends to fall on the same days as"
+    days, with_first, with_second, both = link.counts
+    text = (
+        f"{_capitalised(first)} {claim} {second}."
+        f" Between {evidence.start} and {evidence.end}{', counting similar wordings' * varied},"
+        f" {both} of the {with_first} days with {sides[0].label}"
+        f" {'were followed by' if link.lag else 'also had'} {sides[1].label},"
+        f" against {with_second - both} of the {days - with_first} other days."
+        f" The latest were {', '.join(shared[-_DATES_NAMED:-1])} and {shared[-1]}."
+    )
+    title = f"{sides[0].label} {'is followed by' if link.lag else 'goes with'} {sides[1].label}"
+    quoted = [calendar.notes[example].memory for example in examples]
+    cited = [*quoted, *(seen.memory for side in sides for seen in side.sightings)]
+    return Proposal(
+        "insight",
+        identity,
+        _capitalised(title),
+        text,
+        cited,
+        scope,
+        asdict(evidence),
+        quoted,
+        evidence.confidence,
+    )
+
+
+def _days(calendar: Calendar, days: int) -> list[str]:
+    start: date = calendar.window.start
+    return [(start + timedelta(place)).isoformat() for place in range(days.bit_length()) if days >> place & 1]
+
+
+def _example(calendar: Calendar, trait: Trait, on_days: int) -> int:
+    """The note whose words are most usual for the trait."""
+    uses = Counter(word for note in trait.notes for word in calendar.wordings[note].words)
+
+    def rank(note: int) -> tuple[bool, float, int]:
+        words = calendar.wordings[note].words
+        usual = sum(uses[word] for word in words) / (len(words) + 0.5 + any(" " in word for word in words))
+        return bool(on_days >> calendar.places[note] & 1), usual, -note
+
+    return max(trait.notes, key=rank)
+
+
+def _side(calendar: Calendar, trait: Trait, example: int, domains: set[str]) -> Side:
+    of_day = {calendar.notes[place].day: calendar.notes[place] for place in sorted(trait.notes)}
+    sightings = [
+        Sighting(day.isoformat(), note.memory, one_line(with_absolute_dates(note.text, note.said), 160))
+        for day, note in of_day.items()
+    ]
+    label = _name(trait) if _has_own_name(calendar, trait, example) else _quoted(calendar, example, 40)
+    return Side(label, sorted(domains), sightings)
+
+
+def _described(calendar: Calendar, trait: Trait, side: Side, example: int) -> str:
+    quote = _quoted(calendar, example, 90)
+    if _has_own_name(calendar, trait, example):
+        return f"{side.label} (such as {quote})"
+    remarks = [_name(trait)] if trait.domain.startswith("#") else []
+    if trait.manner.startswith(("below", "at least")):
+        remarks.append(f"any figure {'of ' * trait.manner.startswith('at')}{trait.manner}")
+    return f"{quote} ({', '.join(remarks)})" if remarks else quote
+
+
+def _has_own_name(calendar: Calendar, trait: Trait, example: int) -> bool:
+    """Whether no single note can stand for it."""
+    if trait.domain.startswith("~"):
+        return True
+    usual, wordings = calendar.wordings[example], [calendar.wordings[note] for note in trait.notes]
+    alike = sum(bool(usual.words & each.words) or usual.tone * each.tone > 0 for each in wordings)
+    return trait.is_whole_tag and alike < 0.7 * len(trait.notes)
+
+
+def _is_uniform(calendar: Calendar, trait: Trait, example: int) -> bool:
+    return all(calendar.wordings[note].words == calendar.wordings[example].words for note in trait.notes)
+
+
+def _name(trait: Trait) -> str:
+    return one_line(trait.domain[1:], 40)
+
+
+def _quoted(calendar: Calendar, note: int, width: int) -> str:
+    return f"“{one_line(calendar.wordings[note].plain.rstrip('. '), width)}”"
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

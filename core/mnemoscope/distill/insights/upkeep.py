@@ -1,0 +1,37 @@
+"""The upkeep step that looks for insights."""
+
+from mnemoscope.progress import Progress
+from mnemoscope.store import Store, standings
+from mnemoscope.text import digest
+from mnemoscope.times import DAY
+from mnemoscope.upkeep import StepReport
+
+_TICK, _DAY, _CONDITIONS = "insights.tick", "insights.day", "insights.conditions"
+_PATIENCE_DAYS = 7
+"""After so many days even a few new memories are worth a look."""
+
+
+def is_due(store: Store) -> bool:
+    changed = standings.last_tick(store) - int(store.meta(_TICK, "0"))
+    waited = abs(_today(store) - int(store.meta(_DAY, str(_today(store)))))
+    return changed >= store.settings.distill.mine_after or (changed > 0 and waited >= _PATIENCE_DAYS)
+
+
+def run(store: Store, progress: Progress) -> StepReport:
+    tick, today = standings.last_tick(store), _today(store)
+    decided = store.value("SELECT count(*) FROM review_items WHERE state = 'decided' AND kind = 'insight'")
+    conditions = digest(repr((tick, today, decided, store.settings.distill)))
+    if conditions == store.meta(_CONDITIONS):
+        return StepReport({"insights": 0})
+    from mnemoscope.distill.insights.mining import mine  # an idle window imports this module
+
+    report = mine(store, progress)
+    with store.writing():
+        store.set_meta(_TICK, str(tick))
+        store.set_meta(_DAY, str(today))
+        store.set_meta(_CONDITIONS, "" if report.warnings else conditions)
+    return report
+
+
+def _today(store: Store) -> int:
+    return int(store.clock() // DAY)
