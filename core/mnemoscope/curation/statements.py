@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
 
 from mnemoscope.distill.dates import resolve_dates
 from mnemoscope.errors import InvalidInputError
@@ -17,10 +18,10 @@ from mnemoscope.values import GLOBAL, KINDS, SOURCES, STATUSES, Statement
 
 MAX_TEXT = 1_000_000
 """Characters in one memory."""
+_LABEL = 300
 
 
-@dataclass(frozen=True, slots=True)
-class Prepared:
+class Prepared(NamedTuple):
     """A statement as the body of an `observe` entry."""
 
     body: Body
@@ -29,8 +30,11 @@ class Prepared:
     held_because: str
 
 
-def prepare(statement: Statement, now: float) -> Prepared:
-    """Raises InvalidInputError, naming the cause, for a statement that cannot be stored."""
+def prepare(statement: Statement, now: float, ref: str | None = None) -> Prepared:
+    """Raises InvalidInputError, naming the cause, for a statement that cannot be stored.
+
+    `ref` is a digest that stands in for the statement's own.
+    """
     _check(statement)
     text = clean_text(statement.text)
     scope = storable(statement.scope) or GLOBAL
@@ -39,11 +43,11 @@ def prepare(statement: Statement, now: float) -> Prepared:
     held_because = reason_to_hold(text, statement) if statement.status == "active" else ""
     optional = {
         "tags": statement.tags and clean_tags(statement.tags),
-        "speaker": statement.speaker and clean(statement.speaker),
+        "speaker": statement.speaker and clean_label(statement.speaker),
         "conversation": storable(statement.conversation),
-        "origin": statement.origin and clean(statement.origin),
+        "origin": statement.origin and clean_label(statement.origin),
         "sentence": statement.sentence and clean(statement.sentence),
-        "details": {storable(name): clean(value) for name, value in statement.details.items() if value},
+        "details": {storable(name): clean_label(value) for name, value in statement.details.items() if value},
         "status": "held" if held_because else statement.status != "active" and statement.status,
         "pinned": statement.pinned,
         "dates": statement.kind != "tool_call" and resolve_dates(text, _day_said(statement, now)),
@@ -51,7 +55,7 @@ def prepare(statement: Statement, now: float) -> Prepared:
     body |= {name: value for name, value in optional.items() if value}
     if statement.strength != 1:
         body["strength"] = statement.strength
-    ref = digest(statement.ref) if statement.ref else None
+    ref = ref or (digest(statement.ref) if statement.ref else None)
     return Prepared(body, text_key(statement.kind, scope, text), ref, held_because)
 
 
@@ -65,6 +69,14 @@ def clean(text: str) -> str:
     return str(text) if type(text) is Cleaned else mask(storable(text))
 
 
+def clean_label(text: str) -> str:
+    """For a name or a path, which thousands of statements in a row may share."""
+    return _remembered_clean(text) if len(text) <= _LABEL and type(text) is not Cleaned else clean(text)
+
+
+_remembered_clean = lru_cache(maxsize=4096)(clean)
+
+
 def clean_text(text: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InvalidInputError("A memory needs some text.")
@@ -74,7 +86,7 @@ def clean_text(text: str) -> str:
 
 
 def clean_tags(tags: Iterable[str]) -> list[str]:
-    spaced = (" ".join(clean(tag).split()) for tag in tags)
+    spaced = (" ".join(clean_label(tag).split()) for tag in tags)
     return list({tag.casefold(): tag for tag in spaced if tag}.values())
 
 

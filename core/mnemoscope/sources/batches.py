@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from mnemoscope.curation import edits, intake
 from mnemoscope.curation.statements import Prepared, prepare
@@ -28,12 +27,12 @@ class Batches:
         self.target = target
         self._record = record
         self._rehearsal = intake.Rehearsal(target.store)
-        self._waiting: list[tuple[Statement, ImportReport]] = []
+        self._waiting: list[tuple[Statement, str, ImportReport]] = []
         self._characters = 0
         self._unfinished = set(target.store.column("SELECT ref FROM unfinished_calls"))
 
-    def add(self, statement: Statement, report: ImportReport) -> None:
-        self._waiting.append((statement, report))
+    def add(self, statement: Statement, ref: str, report: ImportReport) -> None:
+        self._waiting.append((statement, digest(ref), report))
         self._characters += len(statement.text)
         if len(self._waiting) >= BATCH or self._characters > _BATCH_CHARACTERS:
             self.flush()
@@ -48,11 +47,11 @@ class Batches:
         elif store.value("SELECT 1 FROM purged WHERE id = ?", (memory_id,)):
             report.count("purged")
         else:
-            self.add(replace(statement, ref=f"{statement.ref}\0{wording}"), report)
+            self.add(statement, f"exported\0{memory_id}\0{wording}", report)
 
     def drop(self, report: ImportReport) -> None:
         """Forget what waits from one file."""
-        self._waiting = [each for each in self._waiting if each[1] is not report]
+        self._waiting = [each for each in self._waiting if each[-1] is not report]
 
     def flush(self) -> None:
         waiting, self._waiting, self._characters = self._waiting, [], 0
@@ -83,17 +82,17 @@ class Batches:
         return intake.take_in(self.target.store, change, batch) if change else self._rehearsal.take_in(batch)
 
     def _prepared(
-        self, waiting: Sequence[tuple[Statement, ImportReport]]
+        self, waiting: Sequence[tuple[Statement, str, ImportReport]]
     ) -> Iterator[tuple[Prepared, ImportReport]]:
         # Masking costs most, so what was stored before is set aside first.
-        refs = [digest(statement.ref) for statement, _ in waiting]
-        known, now = intake.memories_by_ref(self.target.store, refs), self.target.store.clock()
-        for ref, (statement, report) in zip(refs, waiting, strict=True):
+        known = intake.memories_by_ref(self.target.store, [ref for _, ref, _ in waiting])
+        now = self.target.store.clock()
+        for statement, ref, report in waiting:
             if ref in known and ref not in self._unfinished:
                 report.unchanged += 1
                 continue
             try:
-                yield prepare(statement, now), report
+                yield prepare(statement, now, ref), report
             except InvalidInputError as error:
                 report.skips[str(error)] += 1
 

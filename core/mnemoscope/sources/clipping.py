@@ -1,6 +1,6 @@
 """Shortening long text. It is masked before it is cut, since half a secret is not recognised."""
 
-from mnemoscope.curation.statements import Cleaned, clean
+from mnemoscope.curation.statements import Cleaned, clean_label
 
 _GAP = "\n…\n"
 
@@ -9,7 +9,7 @@ def clipped(text: str, head: int, tail: int = 0) -> str:
     """The masked text, or its first `head` and last `tail` characters."""
     if len(text) > 2 * (head + tail) and "PRIVATE KEY" not in text:
         text = _whole_lines(text, head, tail)
-    text = clean(text)
+    text = clean_label(text)
     if len(text) <= head + tail:
         return Cleaned(text)
     return Cleaned(text[:head] + (_GAP + text[-tail:] if tail else "…"))

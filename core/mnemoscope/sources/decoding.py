@@ -90,6 +90,8 @@ def json_values(text: str) -> Iterator[Any]:
         except RecursionError:
             raise TooDeepError from None
         yield value
+        if position == len(text) - 1 and text[position] == "\n":
+            return
         position = _past_gap(text, position)
 
 

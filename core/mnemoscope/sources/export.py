@@ -12,6 +12,7 @@ from mnemoscope.errors import InvalidInputError
 from mnemoscope.files import replacing
 from mnemoscope.progress import Progress, no_progress
 from mnemoscope.sources import cells, walking
+from mnemoscope.sources.reader import READING_COPY
 from mnemoscope.store import Store, memories, purge
 from mnemoscope.sync.archive import write_archive
 from mnemoscope.sync.lino.export import write_lino
@@ -30,7 +31,7 @@ _PAGE = 2000
 _HEADINGS = {"fact": "Facts", "insight": "Insights", "skill": "Skills", "task": "Tasks"}
 _HEADINGS |= {"message": "Messages", "tool_call": "Tool calls"}
 _CODE_OR_MARKUP = re.compile(r"(?<!`)(`[^`\n]+`)(?!`)|([\\`<]|\](?=[(:])|&(?=#?\w+;))")
-_BLOCK_START = re.compile(r"^( *)(?=[#>~=]|[-+*_](?:[ *_-]|$))", re.MULTILINE)
+_BLOCK_START = re.compile(r"^( *)(?=#+ |~~~|[-=]+ *$)", re.MULTILINE)
 
 
 def export(
@@ -80,7 +81,7 @@ def _write_csv(store: Store, stream: BinaryIO, progress: Progress) -> None:
 def _write_markdown(store: Store, stream: BinaryIO, progress: Progress) -> None:
     kinds = ",".join(sorted(KINDS, key=list(_HEADINGS).index))
     order = f"WHERE status = 'active' ORDER BY scope != '{GLOBAL}', scope, instr('{kinds}', kind), number"
-    stream.write(b"# Memories\n")
+    stream.write(f"{READING_COPY}\n\n# Memories\n".encode())
     scope = kind = ""
     for record in _records(store, order, progress):
         if record.scope != scope:

@@ -1,7 +1,7 @@
 """Facts that can be edited in their file: telling an edit from a new fact, and revising its memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from mnemoscope.curation import edits, intake, votes
@@ -73,7 +73,7 @@ def _line(fact: Fact, now: float) -> _Line:
     said = fact.statement
     prepared = prepare(said, now)
     ref = digest("fact", said.scope, said.kind, said.status, normalised(prepared.body["text"]))
-    return _Line(fact, replace(prepared, ref=ref), ref, digest(fact.key) if fact.key else None)
+    return _Line(fact, prepared._replace(ref=ref), ref, digest(fact.key) if fact.key else None)
 
 
 def _lines(facts: Sequence[Fact], now: float, report: ImportReport) -> list[_Line]:
@@ -181,7 +181,7 @@ def _revise(target: Target, change: Change | None, path: str, line: _Line, repor
 
 
 def _observe_wording(change: Change, state: MemoryState, line: _Line, **extras: str) -> None:
-    """An observation that weighs nothing carries the wording's ref to copies of the file and other devices."""
+    """An observation that weighs nothing carries the wording's ref to other copies and devices."""
     said = max(line.prepared.body["said"], state.observations[0].said)
     body = line.prepared.body | {"again": True, "strength": 0, "said": said} | extras
     change.append("observe", state.id, body, ref=line.ref)

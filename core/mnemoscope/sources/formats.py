@@ -3,7 +3,7 @@
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import json_lines, walking
 from mnemoscope.sources.decoding import decode
-from mnemoscope.sources.reader import Reader, Skip
+from mnemoscope.sources.reader import READING_COPY, Reader, Skip
 from mnemoscope.sources.readers import claude_code, codex, memory_files, plain_csv, plain_json
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.sync import readers as merging
@@ -23,6 +23,10 @@ HINT = "`mnemoscope import --help` lists the formats."
 
 
 def detect(source: SourceFile) -> Reader | None:
+    if source.head.startswith(READING_COPY):
+        raise InvalidInputError(
+            "It is a Markdown export, which is for reading. Export jsonl or csv to import."
+        )
     return next((reader for reader in READERS if reader.detect(source)), None)
 
 

@@ -17,13 +17,18 @@ def records(source: SourceFile) -> Iterator[Row | Skip]:
     return (record for _, record in numbered_records(source))
 
 
+def placed_records(source: SourceFile) -> Iterator[tuple[Row | Skip, int]]:
+    """The same, each with the offset of its line."""
+    return ((record, offset) for line, offset in source.lines() for record in _records_in(line))
+
+
 def numbered_records(source: SourceFile) -> Iterator[tuple[int, Row | Skip]]:
     for number, (line, _) in enumerate(source.lines(), 1):
-        for record in records_in(line):
+        for record in _records_in(line):
             yield number, record
 
 
-def records_in(line: str | None) -> list[Row | Skip]:
+def _records_in(line: str | None) -> list[Row | Skip]:
     if line is None:
         return [Skip(limits.TOO_LONG)]
     found: list[Row | Skip] = []

@@ -11,6 +11,9 @@ from mnemoscope.values import Actor, Statement
 
 OnConflict = Literal["ask", "mine", "theirs"]
 
+READING_COPY = "<!-- Exported by Mnemoscope for reading. -->"
+"""Starts a Markdown export, whose notes and headings would come back as part of each fact."""
+
 
 @dataclass(frozen=True, slots=True)
 class Fact:

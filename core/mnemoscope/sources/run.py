@@ -153,13 +153,12 @@ class Run:
         repeats: Counter[int] = Counter()
         for count, item in enumerate(items, 1):
             if isinstance(item, Statement):
-                self._batches.add(_placed(item, source, scope, repeats), report)
+                said = _placed(item, source, scope)
+                self._batches.add(said, said.ref or _content_ref(said, repeats), report)
             elif isinstance(item, Fact):
-                facts.append(replace(item, statement=_placed(item.statement, source, scope, repeats)))
+                facts.append(replace(item, statement=_placed(item.statement, source, scope)))
             elif isinstance(item, Exported):
-                self._batches.add_exported(
-                    _placed(item.statement, source, scope, repeats), item.memory_id, report
-                )
+                self._batches.add_exported(_placed(item.statement, source, scope), item.memory_id, report)
             elif isinstance(item, Bookmark):
                 reading.bookmark = bookmarks.stored(source, item) if source.path else None
             else:
@@ -181,19 +180,16 @@ def _note(item: Skip | Notice | Applied, source: SourceFile, report: ImportRepor
         report.warnings.append(clean(f"{source.origin}: {item.message}"))
 
 
-def _placed(said: Statement, source: SourceFile, scope: str | None, repeats: Counter[int]) -> Statement:
-    """The statement with its origin, its scope and a ref."""
-    if said.ref and said.origin and scope is None:
+def _placed(said: Statement, source: SourceFile, scope: str | None) -> Statement:
+    if said.origin and scope is None:
         return said
-    scope = scope or said.scope
-    ref = said.ref or _content_ref(said, scope, repeats)
-    return replace(said, ref=ref, scope=scope, origin=said.origin or source.origin)
+    return replace(said, scope=scope or said.scope, origin=said.origin or source.origin)
 
 
-def _content_ref(said: Statement, scope: str, repeats: Counter[int]) -> str:
+def _content_ref(said: Statement, repeats: Counter[int]) -> str:
     """A ref that a moved or copied file gives again. Equal episodes are told apart by their count."""
-    ref = f"{said.kind}\0{scope}\0{said.source}\0{said.speaker}\0{said.conversation}\0{said.at}"
-    ref = f"{ref}\0{normalised(said.text)}"
+    place = f"{said.scope}\0{said.conversation}\0{said.at}"
+    ref = f"{said.kind}\0{said.source}\0{said.speaker}\0{place}\0{normalised(said.text)}"
     if TIER_OF[said.kind] == "episodic":
         repeats[hash(ref)] += 1
         return f"{ref}\0{repeats[hash(ref)]}"

@@ -57,7 +57,13 @@ class SourceFile:
         real = path.resolve()
         stat = real.stat()
         return cls(
-            str(real), path.name, stat.st_size, stat.st_mtime, lambda: real.open("rb"), real, named=named
+            str(real),
+            path.name,
+            stat.st_size,
+            stat.st_mtime,
+            lambda: real.open("rb", _HEAD),
+            real,
+            named=named,
         )
 
     @property

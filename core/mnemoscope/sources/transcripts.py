@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from mnemoscope.curation.statements import Cleaned, clean
+from mnemoscope.curation.statements import Cleaned, clean_label
 from mnemoscope.sources import json_lines, moments
 from mnemoscope.sources.clipping import clipped
 from mnemoscope.sources.decoding import text_of
@@ -58,19 +58,19 @@ class Transcript:
         self._queue: deque[_Episode] = deque()
         self._calls: dict[str, _Episode] = {}
         self._offset = source.offset
+        self._time: Any = None
         self._at = source.modified
 
     def read(self, take: Callable[[Row], None]) -> Iterator[Item]:
         """Give each row to `take`, which calls the methods below, and yield what comes of it."""
         queue, damaged = self._queue, 0
-        for line, offset in self._source.lines():
+        for row, offset in json_lines.placed_records(self._source):
             self._offset = offset
-            for row in json_lines.records_in(line):
-                if isinstance(row, Skip):
-                    self.skips[row.reason] += 1
-                    damaged += row.reason != json_lines.UNFINISHED
-                else:
-                    take(row)
+            if isinstance(row, Skip):
+                self.skips[row.reason] += 1
+                damaged += row.reason != json_lines.UNFINISHED
+            else:
+                take(row)
             while queue and (len(queue) > _PATIENCE or (self._scope and not queue[0].waiting)):
                 yield self._statement(queue.popleft())
         # Watching reads the last line again, as it may be unfinished, and so any call that has no result.
@@ -89,8 +89,8 @@ class Transcript:
             self._scope = project_of(folder) if is_absolute(folder) else folder
 
     def move_to(self, time: Any) -> None:
-        """A row with no readable time takes that of the row before."""
-        self._at = moments.seconds_or_none(time) or self._at
+        """A row with no readable time takes that of the one before."""
+        self._time = time or self._time
 
     def say(self, ref: str, speaker: str, text: str, source: Source) -> None:
         if text := text.strip():
@@ -99,7 +99,8 @@ class Transcript:
     def call(
         self, ref: str, call_id: str, tool: str, inputs: Mapping[str, Any], command: str = "", path: str = ""
     ) -> None:
-        tool, purpose = tool or "tool", text_of(inputs.get("description") or inputs.get("justification"))
+        tool = clean_label(tool or "tool")
+        purpose = text_of(inputs.get("description") or inputs.get("justification"))
         details = {"tool": tool, "outcome": "unknown", "inputs": _inputs(inputs)}
         for name, value, width in (
             ("command", command, _COMMAND),
@@ -112,7 +113,7 @@ class Transcript:
         subject = details.get("command") or " in ".join(
             filter(None, (clipped(named, 160), details.get("path")))
         )
-        text = Cleaned(one_line(f"{clean(tool)}: {subject}" if subject else clean(tool), 200))
+        text = Cleaned(one_line(f"{tool}: {subject}" if subject else tool, 200))
         episode = self._add(ref, "tool_call", text, "tool", "assistant", details)
         if call_id:
             episode.waiting = True
@@ -135,6 +136,7 @@ class Transcript:
     ) -> _Episode:
         if self.agent:
             details["agent"] = self.agent
+        self._at = moments.seconds_or_none(self._time) or self._at
         conversation = self.conversation or self._source.name.removesuffix(".jsonl")
         episode = _Episode(ref, self._offset, self._at, conversation, kind, text, source, speaker, details)
         self._queue.append(episode)

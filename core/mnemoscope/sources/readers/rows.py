@@ -40,6 +40,9 @@ _PLAIN_KIND: Mapping[str, Kind] = {"episodic": "message", "procedural": "skill",
 _NOTHING = ("", "null", "none", "n/a", "na", "nan", "-", "#n/a", "\\n")
 _AGENTS = ("assistant", "agent", "ai", "bot", "model")
 _MOST_NAMED = 5
+# With every digit a 0 and every separator a /, the search starts at a literal and so is fast.
+_SHAPES = bytes.maketrans(b"123456789.-", b"000000000//")
+_DATE_SHAPE = re.compile(rb"/(?<=0/)(?<!000/)00?/00")
 
 
 @lru_cache(maxsize=256)
@@ -108,7 +111,7 @@ def _may_have_numeric_dates(source: SourceFile) -> bool:
     with source.utf8() as stream:
         overlap = b""
         while part := stream.read(2**20):
-            if moments.NUMERIC_DATE.search((overlap + part).decode("latin-1").replace("\\/", "/")):
+            if _DATE_SHAPE.search((overlap + part).translate(_SHAPES, b" \\")):
                 return True
             overlap = part[-20:]
     return False
@@ -137,7 +140,6 @@ def _statement(row: Row, source: SourceFile, order: DateOrder | None) -> Stateme
         speaker=speaker,
         conversation=conversation,
         origin=source.origin,
-        ref=exported and f"{ID_COLUMN}\0{exported}",
         status=_choice(row, "status", STATUSES, strict=False) or "active",
         pinned=_word(row.get("pinned")).casefold() in ("true", "yes", "1", "x"),
         utc_offset=utc_offset,
