@@ -1,4 +1,4 @@
-"""Looking after decided skills: staleness, approvals from other devices, and items that a decision outdated."""
+"""Looking after decided skills: staleness, approvals from other devices, and outdated items."""
 
 from collections.abc import Sequence
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from mnemoscope.distill.skills import hazards
 from mnemoscope.distill.skills.document import Document
-from mnemoscope.distill.skills.naming import listing, naming, typical_request
+from mnemoscope.distill.skills.naming import listing, naming
 from mnemoscope.distill.skills.pitfalls import Pitfall, pitfalls
+from mnemoscope.distill.skills.requests import standing_instructions
 from mnemoscope.distill.skills.routines import USUAL, Routine
 from mnemoscope.distill.skills.runs import Run, conversations
 from mnemoscope.distill.skills.steps import Step
 from mnemoscope.distill.skills.templates import Template, templates
-from mnemoscope.distill.skills.vocabulary import ACTIVITIES, CHECKS
+from mnemoscope.distill.skills.vocabulary import ACTIVITIES, CHECKS, STEP_TITLES
 from mnemoscope.masking import MASK, mask
 from mnemoscope.store.scopes import short_name
 from mnemoscope.text import digest, one_line
@@ -21,6 +22,8 @@ from mnemoscope.values import GLOBAL
 
 _SAMPLE = 30
 """A draft is written from this many of the latest runs, so it follows a routine that drifts."""
+_CONVENTIONAL = re.compile(r"""m ["'](feat|fix|chore|docs|ci|build|perf|refactor|test)(\(.*?\))?!?: """)
+_ADDRESS = re.compile(r"\w@[a-z][\w-]*\.")
 _IRREVERSIBLE = {
     "publish": "A published version cannot be taken back",
     "deploy": "This changes a live system",
@@ -40,24 +43,28 @@ class Draft:
 
 def write_draft(routine: Routine, runs: Sequence[Run], scope: str, taken: Collection[str]) -> Draft:
     """`runs` are all of the project's, for the failures among them."""
-    sample, named = routine.runs[-_SAMPLE:], naming(routine, taken)
+    sample, named = routine.runs[-_SAMPLE:], naming(routine, scope, taken)
     forms = {step.key: templates(step.key, sample) for step in routine.steps}
     steps = [step for step in routine.steps if forms[step.key]]
+    stand_ins = {step.key: _stand_ins(step, sample, forms) for step in steps}
     traps = pitfalls(routine.footprint.keys, runs)
-    project = "" if scope == GLOBAL else f" in {short_name(scope)}"
-    lines = [f"# {named.title}{project}", "", _introduction(steps, scope), "", "## Steps"]
+    project = "" if scope == GLOBAL else f" in the {short_name(scope)} project"
+    lines = [f"# {named.title}", "", _introduction(steps, scope), "", "## Steps"]
+    explained: set[str] = set()
     for number, step in enumerate(steps, 1):
-        first, *rest = _step(step, forms[step.key], routine, scope)
+        optional = routine.share(step.key) < USUAL and step.activity not in CHECKS
+        first, *rest = _step(step, forms[step.key], stand_ins[step.key], optional, explained)
         lines += ["", f"{number}. {first}", *(f"{' ' * len(f'{number}. ')}{line}".rstrip() for line in rest)]
+    if standing := standing_instructions([run.request for run in routine.requests]):
+        lines += ["", "## What the user asks for each time", "", *(f"- {each}." for each in standing)]
     if traps:
-        lines += ["", "## Pitfalls", "", *map(_pitfall, traps)]
+        lines += ["", "## Pitfalls", "", *_pitfalls(traps)]
     description = f"{named.does}{project}{_means(steps, forms)}. Use when {named.when}"
-    if request := typical_request(routine):
-        description += f', as in "{request}"'
+
     document = Document(
         named.name, _safe(one_line(description, 900) + ".", scope), _safe("\n".join(lines), scope) + "\n"
     )
-    keys = {step.key for step in steps}
+    keys = {*forms, *(each.key for others in stand_ins.values() for each in others)}
     evidence = [_cited(run, keys) for run in reversed(sample)]
     cited = [each for ids in (*evidence, *(trap.memory_ids for trap in traps)) for each in ids]
     cited += [run.request_id for run in routine.requests]
@@ -81,39 +88,39 @@ def _introduction(steps: Sequence[Step], scope: str) -> str:
 
 
 def _means(steps: Sequence[Step], forms: dict[str, list[Template]]) -> str:
-    """The main commands, short of their arguments."""
+    main = [step for step in steps if step.role in ("work", "query") and step.form != "prose"]
+    gists = list(dict.fromkeys(forms[step.key][0].gist for step in main))[-6:]
+    return f" ({', '.join(gists)})" if gists else ""
+
+
+def _stand_ins(step: Step, runs: Sequence[Run], steps: Collection[str]) -> list[Template]:
+    """Other commands that made the same check, such as a run of one test beside the whole suite."""
+    alike = {use.step.key for run in runs for use in run.done if use.step.activity == step.activity}
+    others = sorted(alike.difference(steps)) if step.activity in CHECKS else []
+    return [templates(key, runs)[0] for key in others]
+
+
+def _step(
+    step: Step, forms: Sequence[Template], stand_ins: Sequence[Template], optional: bool, explained: set[str]
+) -> Iterator[str]:
+    main, *rest = forms
+    # A form that came beside the main one in most runs is part of the step; any other is a variant.
     shown = [
-        step.words[0] if step.form == "tool" else re.split(r" [-<\"'|>]| \S*[<=]", forms[step.key][0].text)[0]
-        for step in steps
-        if step.role in ("work", "query") and step.form != "prose"
+        main,
+        *(each for each in rest if len({*each.runs} & {*main.runs}) >= max(0.75 * len(main.runs), 2)),
     ]
-    shown = [each.rpartition("&& ")[2].rstrip(")") for each in shown if "=" not in each]
-    return f" ({', '.join(dict.fromkeys(shown[-6:]))})" if shown else ""
-
-
-def _step(step: Step, forms: Sequence[Template], routine: Routine, scope: str) -> Iterator[str]:
-    main = forms[0]
-    optional = routine.share(step.key) < USUAL and step.activity not in CHECKS
-    title = f"{_title(step, main)}{', if needed' * optional}."
-    # A form that came beside the main one in most runs is part of the step; any other is an alternative.
-    beside = [each for each in forms[1:] if len({*each.runs} & {*main.runs}) >= max(0.75 * len(main.runs), 2)]
-    others = [
-        each
-        for each in forms[1:]
-        if each not in beside and len(each.runs) > 2 and conversations(each.runs) > 1
-    ]
-    shown = [main, *beside]
+    variants = [each for each in (*rest, *stand_ins) if each not in shown and conversations(each.runs) > 1]
+    yield f"{_title(step, main)}{', if needed' * optional}."
     if step.form == "shell":
-        fence = "`" * max(3, *(_longest_ticks(each.text) + 1 for each in shown))
-        commands = "\n".join(hazards.portable(each.text, scope).replace("(cd . && ", "(") for each in shown)
-        yield from (title, "", f"{fence}sh", *commands.splitlines(), fence)
-    elif step.form == "tool" and step.role != "edit":
-        tool, _, arguments = main.text.partition(" ")
-        yield f"Call the {_code(tool)} tool{f' with {_code(arguments)}' if arguments else ''}{', if needed' * optional}."
-    else:
-        yield title
-    notes = list(_notes(step, shown, others))
-    yield from ["", *notes] if notes else []
+        commands = "\n".join(each.text for each in shown)
+        fence = "`" * max(3, _longest_ticks(commands) + 1)
+        yield from ("", f"{fence}sh", *commands.splitlines(), fence)
+    notes = list(_notes(step, shown, variants[:3] if step.form == "shell" else ()))
+    for name, value in (example for each in shown for example in each.examples.items()):
+        if name not in explained and not _ADDRESS.search(value):
+            explained.add(name)
+            notes.append(f"- `<{name}>`: for example {_code(one_line(value, 100))}")
+    yield from ("", *notes) if notes else ()
 
 
 def _title(step: Step, main: Template) -> str:
@@ -121,13 +128,16 @@ def _title(step: Step, main: Template) -> str:
         return f"Update {_code(main.text)}" if main.text else "Make the change in the files"
     if step.form == "prose":
         return main.text.rstrip(".")
-    if step.activity:
-        return ACTIVITIES[step.activity].title
-    alone = (use for run in main.runs for use in run.done if use.step.key == step.key and use.purpose)
-    purposes = Counter(use.purpose.rstrip(".") for use in alone)
+    if step.form == "tool":
+        tool, _, arguments = main.text.partition(" ")
+        return f"Call the {_code(tool)} tool" + (f" with {_code(arguments)}" if arguments else "")
+    if title := STEP_TITLES.get(step.key) or (step.activity and ACTIVITIES[step.activity].title):
+        return title
+    uses = (use for run in main.runs for use in run.done if use.step.key == step.key)
+    purposes = Counter(use.purpose.rstrip(".") for use in uses if use.purpose)
     if purposes and (usual := purposes.most_common(1)[0])[1] > 1:
         return usual[0]
-    return f"{'Check with' if step.role == 'query' else 'Run'} {_code(step.key if step.key in main.text else step.words[0])}"
+    return f"{'Check with' if step.role == 'query' else 'Run'} {_code(main.gist)}"
 
 
 def _notes(step: Step, shown: Sequence[Template], others: Sequence[Template]) -> Iterator[str]:
@@ -135,30 +145,44 @@ def _notes(step: Step, shown: Sequence[Template], others: Sequence[Template]) ->
         yield f"- **Destructive:** this {effect}. Check what it will touch, and ask the user first."
     elif step.activity in _IRREVERSIBLE:
         yield f"- {_IRREVERSIBLE[step.activity]}, so go on only if every step above has passed."
-    examples = {name: value for each in shown for name, value in each.examples.items()}
-    for name, value in examples.items():
-        if "@" not in value:
-            yield f"- `<{name}>`: for example {_code(one_line(value, 100))}"
+
+    if step.activity == "commit" and _follows_conventional_commits(shown[0]):
+        yield "- Messages follow Conventional Commits: `type(scope): summary`."
     if any(MASK in each.text for each in shown):
         yield f"- `{MASK}` stands for a credential. Take it from the environment, and never write it here."
     if harmless := [_code(each.text) for each in others if not hazards.destruction(each.text)]:
-        yield f"- Also used: {', '.join(harmless)}"
+        yield f"- Variants that were also used: {', '.join(harmless)}"
+
+
+def _follows_conventional_commits(commit: Template) -> bool:
+    messages = [
+        " ".join(use.step.words) for run in commit.runs for use in run.done if use.step.key == commit.key
+    ]
+    return sum(bool(_CONVENTIONAL.search(each)) for each in messages) >= 0.75 * len(messages)
+
+
+def _pitfalls(traps: Sequence[Pitfall]) -> Iterator[str]:
+    yield from (_pitfall(trap) for trap in traps if not trap.is_finding)
+    findings = [trap.failure for trap in traps if trap.is_finding]
+    for key in dict.fromkeys(use.step.key for use in findings):
+        step = min((use.step for use in findings if use.step.key == key), key=lambda each: len(each.words))
+        yield f"- {_command(step)} has caught these, and each took a change to the code:"
+        yield from (f"  - {_code(use.error)}" for use in findings if use.step.key == key)
 
 
 def _pitfall(trap: Pitfall) -> str:
     failure = trap.failure
     symptom = f"- {_command(failure.step)} can fail" + (
-        f" with {_code(failure.error)}." if failure.error else "."
+        f" with {_code(failure.error)}" if failure.error else ""
     )
     fixes = listing([_command(use.step) for use in trap.fixes[:3]])
     if trap.remedy == "edit":
-        is_code = failure.step.activity in CHECKS or not fixes
-        return f"{symptom} Fix {'the code that it points at' if is_code else fixes}, then run it again."
+        return f"{symptom}. It worked after a change to {fixes}."
     if trap.remedy == "retry":
-        return f"{symptom} It passed on a second try, with nothing changed."
-    effect = next(filter(None, (hazards.destruction(" ".join(use.step.words)) for use in trap.fixes)), "")
+        return f"{symptom}. It passed on a second try, with nothing changed."
+    effect = hazards.destruction("\n".join(" ".join(use.step.words) for use in trap.fixes))
     warning = f" **Destructive:** that {effect}, so ask the user first." if effect else ""
-    return f"{symptom} It worked {'after' if trap.remedy == 'command' else 'as'} {fixes}.{warning}"
+    return f"{symptom}. It worked {'after' if trap.remedy == 'command' else 'as'} {fixes}.{warning}"
 
 
 def _command(step: Step) -> str:

@@ -7,7 +7,7 @@ from mnemoscope.distill.skills.steps import Step
 from mnemoscope.distill.skills.vocabulary import CHECKS, EVERYDAY
 from mnemoscope.store.bodies import texts_in
 
-_SUPPORTING = frozenset([*CHECKS, *EVERYDAY, "push", "install"])
+_SUPPORTING = frozenset([*CHECKS, *EVERYDAY, "push", "install", "try"])
 
 
 def is_goal(step: Step) -> bool:

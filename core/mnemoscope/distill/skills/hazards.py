@@ -4,19 +4,20 @@ import re
 from pathlib import Path
 
 _DESTRUCTIVE = {
-    "deletes files": r"\brm\s|\brmdir\b|\bRemove-Item\b|\bdel /|\s-delete\b|\bgit clean\b|\brsync\b.*--delete|\bshred\b",
+    "deletes files": r"(?<![\w-])(rm|rmdir|shred|Remove-Item)\s|\bdel /|\s-delete\b|\bgit clean\b"
+    r"|\b(rsync|sync)\b.*--delete",
     "discards uncommitted work": r"\bgit (reset\b.*--hard|checkout\b.* (--|\.)( |$)|restore\b(?!.*--staged)"
     r"|stash (drop|clear))",
-    "rewrites or deletes history": r"\bgit (push\b.* (--force\S*|-f|--delete|-d|--mirror|[+:]\S+)( |$)|branch -D|tag -d"
-    r"|filter-)",
+    "rewrites or deletes history": r"\bgit push\b.* (--force\S*|-f|--delete|-d|--mirror|[+:]\S+)( |$)"
+    r"|\bgit (branch -D|tag -d|filter-)",
     "deletes data": r"(?i:\b(drop (table|database|schema)|truncate|delete from|flush(all|db))\b)|\bdropdb\b"
     r"|\b(db|migrate|ecto|database)[:. ](drop|reset|fresh)\b|manage\.py flush|\bdown\b.* (-v|--volumes)\b"
     r"|\bpg_restore\b.*--clean|\bmkfs|\bdd\b.* of=",
     "stops processes": r"\b(p?kill|killall|taskkill|Stop-Process)\s",
-    "removes or disables something": r"(?i:(?<![a-z])(?<!--)(?<!fetch )(destroy|delete|uninstall|unpublish|prune|purge"
-    r"|disable|revoke|terminate|wipe)(?![a-z]))",
+    "removes or disables something": r"(?i:(?<![a-z/=])(?<!--)"
+    r"(destroy|delete|uninstall|unpublish|prune|purge|disable|revoke|terminate|wipe)(?![a-z]))",
 }
-_PATTERNS = {effect: re.compile(pattern) for effect, pattern in _DESTRUCTIVE.items()}
+_PATTERNS = {effect: re.compile(pattern, re.MULTILINE) for effect, pattern in _DESTRUCTIVE.items()}
 _MESSAGE = re.compile(r"""(-a?m|--message|--title|--body|--notes)[ =]("[^"]*"|'[^']*')""")
 HOME = re.compile(
     r"(?<![\w.~-])(?:(?:/mnt/c)?/(?:Users|home)/[\w.-]+|/root\b|(?i:[A-Z]:[\\/]+Users[\\/]+)[\w.-]+)"
@@ -33,6 +34,7 @@ def portable(text: str, project: str) -> str:
     """The text with paths made relative to the project's folder, or else to the home folder."""
     if re.search(r"[\\/].", project):
         text = re.sub(rf"(?<![\w.]){re.escape(project)}(?:[\\/](?=[\w.<])|(?![\w.-])())", _relative, text)
+    text = re.sub(r"\(cd \./? && (.*)\)", r"\1", text)
     if len(home := str(Path.home())) > 1:
         text = re.sub(rf"(?<![\w.]){re.escape(home)}(?![\w.-])", _home, text)
     return HOME.sub(_home, text)

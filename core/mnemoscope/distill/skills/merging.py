@@ -22,7 +22,7 @@ def merge(base: str, edited: str, newer: str) -> str:
     ours = [hunk for hunk in _hunks(lines, newer.splitlines()) if not any(map(hunk.clashes_with, theirs))]
     if not ours:
         return edited
-    for hunk in reversed(sorted([*ours, *theirs], key=lambda hunk: (hunk.start, hunk.end))):
+    for hunk in sorted([*theirs, *ours], key=lambda hunk: (hunk.start, hunk.end), reverse=True):
         lines[hunk.start : hunk.end] = hunk.lines
     newline = "\r\n" if "\r\n" in edited else "\n"
     return newline.join(lines) + newline

@@ -9,16 +9,19 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EXIT = re.compile(r"\bexit(?:ed)?(?: with)?[ _]?(?:code|status)?\"?[:= ]+(-?\d+)", re.IGNORECASE)
 _REFUSED = re.compile(r"user (doesn't want|denied|rejected|declined)|(rejected|denied) by (the )?user", re.I)
 _FAILED = re.compile(
-    r"^\W{0,6}(error|fatal|fail(ed|ure)?|panic|traceback|exception|npm err|timed out|cannot|could not|unable to)\b"
-    r"|\b[1-9]\d* (failed|failing|failures?|errors?)\b|\b\w+(Error|Exception): |\berror( \w+)?: |\*\*\* .*Error"
-    r"|command not found|permission denied|no such file|connection refused|build fail|\bfailed( to\b|:|\.?$)"
+    r"^\W{0,6}(error|fatal|fail(ed|ure)?|panic|traceback|exception|npm err|timed out|timeout)\b"
+    r"|^\W{0,6}(cannot|could not|unable to)\b|\b[1-9]\d* (failed|failing|failures?|errors?)\b"
+    r"|\b\w+(Error|Exception): |\berror( \w+)?: |\*\*\* .*Error|build fail|\bfailed( to\b|:|\.?$)"
+    r"|command not found|permission denied|no such file|connection refused"
     r"|\"(success|ok)\": ?false|\"is_?error\": ?true|\"error\": ?[\"{]|\"status\": ?\"(error|failed)",
     re.IGNORECASE | re.MULTILINE,
 )
 _NONE_FAILED = re.compile(r"\b(0|no|none) (tests? )?failed|\b(failed|errors?|failures?): +0\b", re.IGNORECASE)
 _DIAGNOSTIC = re.compile(r"^\S+\.\w+[:(]\d+([:,]\d+)?\)?:? +(?=\S)")
 _SAYS_NOTHING = re.compile(
-    r"^\W*(exit|process exited|traceback|fail(ed)?\W*$|FAIL\s|--- FAIL)|task failed|exited with|\*\*\* ", re.I
+    r"^\W*(exit|process exited|traceback|fail(ed)?\W*$|FAIL\s|--- FAIL)|task failed|exited with|\*\*\* |: # "
+    r"|\b(INFO|DEBUG)\b",
+    re.I,
 )
 
 

@@ -13,7 +13,8 @@ Remedy = Literal["command", "respelling", "edit", "retry"]
 
 _REMEDIES: tuple[Remedy, ...] = ("command", "respelling", "edit", "retry")
 _PATIENCE = 25
-_MOST = 5
+_MOST = 6
+_PASSING = re.compile(r"(?i)time[d ]*out|network|conn|lock|busy|unavailable|rate limit|\b(429|50\d)\b")
 _RULE = re.compile(r"[(\[]([\w@/-]+)[)\]]$|\b([A-Z]{1,3}\d{3,4})\b")
 
 
@@ -24,6 +25,11 @@ class Pitfall:
     fixes: list[Use]
     """The commands or edits that came between, or the command as it worked."""
     conversations: set[str] = field(default_factory=set)
+
+    @property
+    def is_finding(self) -> bool:
+        """Whether a check did its job, and the code had to change."""
+        return self.remedy == "edit" and self.failure.step.activity in CHECKS
 
     @property
     def memory_ids(self) -> list[str]:
@@ -85,7 +91,9 @@ def _remedy(failure: Use, between: Sequence[Use], success: Use) -> tuple[Remedy,
         return "retry", []
     # Running less of a failing check is no cure.
     added = set(after.words) - set(before.words)
-    cured = after.activity not in CHECKS or any("=" in word or word.startswith("--") for word in added)
+    cured = any("=" in word or word.startswith("--") for word in added) or (
+        after.activity not in CHECKS and after.role == "work"
+    )
     return ("respelling", [success]) if cured or before.folder != after.folder else ("edit", [])
 
 
@@ -93,9 +101,12 @@ def _teaches(pitfall: Pitfall) -> bool:
     """That a test failed once until the code was fixed is how work goes, not a pitfall."""
     if pitfall.remedy in ("command", "respelling"):
         return True
-    if not pitfall.failure.error:
+    is_check = pitfall.failure.step.activity in CHECKS
+    if not pitfall.failure.error or (pitfall.remedy == "edit" and not (is_check or pitfall.fixes)):
         return False
-    if len(pitfall.conversations) > 1 or pitfall.failure.step.activity not in CHECKS:
+    if pitfall.remedy == "retry":
+        return len(pitfall.conversations) > 1 or bool(_PASSING.search(pitfall.failure.error))
+    if len(pitfall.conversations) > 1 or not is_check:
         return True
     return pitfall.failure.step.activity == "lint" and bool(_RULE.search(pitfall.failure.error))
 

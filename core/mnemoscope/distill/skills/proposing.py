@@ -82,7 +82,7 @@ class Proposer:
 
     def _withdraw_unsupported(self, unmatched: Sequence[Lineage]) -> None:
         """A draft stays if its episodes have merely aged out of the window."""
-        mined = "SELECT count(*) FROM json_each(?) JOIN memories m ON m.id = value JOIN skill_events USING (number)"
+        mined = "SELECT count(*) FROM json_each(?) JOIN memories m ON m.id = value NATURAL JOIN skill_events"
         for item in (item for lineage in unmatched for item in lineage.waiting if purpose_of(item) == "new"):
             intact = self._store.value(mined, (json.dumps(item.memory_ids),)) == len(item.memory_ids)
             if not intact or self._seen.memory_ids.issuperset(item.memory_ids):
@@ -157,4 +157,5 @@ class Proposer:
 
 
 def _attested(routine: Routine) -> str:
-    return f"Seen {counted(len(routine.runs), 'time')} in {counted(conversations(routine.runs), 'conversation')}."
+    times, among = len(routine.runs), conversations(routine.runs)
+    return f"Seen {counted(times, 'time')} in {counted(among, 'conversation')}."

@@ -2,22 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
+
+from mnemoscope.distill.skills.vocabulary import word_set
+from mnemoscope.text import normalised
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?![\w@]|[./\\]\w)")
 _SHARED_WORDS = 0.6
-_FILLER = frozenset(
-    "a about again ahead all also an and any are as at be been but by can continue cool could did do does done"
-    " fine for from go going good great has have hey hi how i if in is it its just let lets lgtm like ll looks me"
-    " my need new next no nope not now of ok okay on only or our perfect please pls proceed right s so sorry"
-    " sounds sure t than thank thanks that the them then there these they this those time to try us v want was"
-    " we what when which will with would y yeah yep yes you your".split()
+_LINKS = word_set("a an and the for from in of on to with")
+_FILLER = word_set(
+    "a about again ahead all also an and any are as at be been but by can continue cool could did do does"
+    " done fine for from go going good great has have hey hi how i if in is it its just let lets lgtm like"
+    " ll looks me my need new next no nope not now of ok okay on only or our perfect please pls proceed"
+    " right s so sorry sounds sure t than thank thanks that the them then there these they this those time"
+    " to try us v want was we what when which will with would y yeah yep yes you your"
 )
 
 
@@ -64,8 +68,35 @@ def clusters(texts: Sequence[str], vectors: Mapping[int, "NDArray[Any]"], cosine
     return sorted((cluster.members for cluster in found), key=len, reverse=True)
 
 
+def sentences(text: str) -> list[str]:
+    return [each.strip(".!? ") for each in re.split(r"(?<=[.?!])\s|。", text)]
+
+
 def first_sentence(text: str) -> str:
-    return re.split(r"(?<=[.?!])\s|[。\n]", text, maxsplit=1)[0].rstrip(".!? ")
+    return sentences(text)[0]
+
+
+def standing_instructions(texts: Sequence[str]) -> list[str]:
+    """The sentences that most of the requests add, such as "Do not touch any other account"."""
+    added = [{normalised(each): each for each in sentences(text)[1:] if "…" not in each} for text in texts]
+    counts = Counter(each for said in added for each in said)
+    spelled = {key: each for said in added for key, each in said.items()}
+    usual = [spelled[key] for key, count in counts.items() if count >= max(0.6 * len(texts), 3)]
+    return [each for each in usual if len(content_words(each)) > 1]
+
+
+def shared_phrase(opening: str, usual: Collection[str]) -> str:
+    """The request without what varies: "File a bug for the hang in Jira" gives "file a bug in Jira"."""
+    phrase: list[str] = []
+    links: list[str] = []
+    for word in (match[0] for match in _WORD.finditer(opening)):
+        if word.lower() in _FILLER:
+            links += [word.lower()] if phrase and word.lower() in _LINKS else []
+            continue
+        if word.lower() in usual:
+            phrase += [*links, word if phrase else word.lower()]
+        links = []
+    return " ".join(phrase)
 
 
 def usual_words(texts: Sequence[str]) -> list[str]:

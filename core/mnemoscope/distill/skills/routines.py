@@ -44,15 +44,19 @@ class Routine:
 
 def find_routines(runs: Sequence[Run], settings: DistillSettings, vectors: Vectors) -> list[Routine]:
     """The routines of one project, the best attested first. No two are variants of each other."""
-    finder = _Finder(runs, settings, vectors)
-    finder.follow_steps()
-    finder.follow_requests()
-    return sorted(finder.found, key=lambda routine: -conversations(routine.runs))
+    found: list[Routine] = []
+    by_request = _Finder(runs, settings, vectors, found)
+    by_request.follow_steps()
+    _Finder(by_request.leftovers(), settings, vectors, found).follow_steps()
+    by_request.follow_requests()
+    return sorted(found, key=lambda routine: -conversations(routine.runs))
 
 
 class _Finder:
-    def __init__(self, runs: Sequence[Run], settings: DistillSettings, vectors: Vectors) -> None:
-        self.found: list[Routine] = []
+    def __init__(
+        self, runs: Sequence[Run], settings: DistillSettings, vectors: Vectors, found: list[Routine]
+    ) -> None:
+        self._found = found
         self._runs, self._settings, self._vectors = runs, settings, vectors
         self._steps = {use.step.key: use.step for run in runs for use in run.done}
         places: dict[str, set[int]] = defaultdict(set)
@@ -80,6 +84,14 @@ class _Finder:
                 for alike in self._alike(self._open[key]):
                     self._consider(set(alike), (key,), worth=1)
 
+    def leftovers(self) -> list[Run]:
+        """Each conversation's unexplained steps as one run, for routines that are asked for step by step."""
+        joined: dict[str, Run] = {}
+        for place, run in enumerate(self._runs):
+            if uses := [use for use in run.done if run.uses and place in self._open.get(use.step.key, ())]:
+                joined.setdefault(run.conversation, Run(run.conversation, run.at)).uses += uses
+        return list(joined.values())
+
     def _pairs(self) -> dict[tuple[str, str], set[int]]:
         pairs: dict[tuple[str, str], set[int]] = defaultdict(set)
         for place, run in enumerate(self._runs):
@@ -88,20 +100,21 @@ class _Finder:
         return pairs
 
     def _neighbours(self, run: Run) -> Iterator[tuple[str, str]]:
-        steps = [use.step for use in run.done if use.step.key in self._places and _worth(use.step) >= 0.5]
-        steps = [step for step in steps if step.role != "edit"] if run.uses else []
+        steps = [use.step for use in run.done if run.uses and use.step.key in self._places]
+        steps = [step for step in steps if step.role != "edit" and step.activity not in ("fetch", "stage")]
         for place, step in enumerate(steps):
             for later in steps[place + 1 : place + _NEAR]:
-                if step.key != later.key and "work" in (step.role, later.role):
+                if step.key != later.key and max(_worth(step), _worth(later)) == 1:
                     yield min(step.key, later.key), max(step.key, later.key)
 
-    def _seed_order(self, seed: tuple[tuple[str, str], set[int]]) -> tuple[int, int, tuple[str, str]]:
+    def _seed_order(self, seed: tuple[tuple[str, str], set[int]]) -> tuple[Any, ...]:
         """Goals go first, so that a release keeps its tests and the plain checks keep the other runs."""
         pair, together = seed
-        return -sum(is_goal(self._steps[key]) for key in pair), -len(together), pair
+        steps = [self._steps[key] for key in pair]
+        return not any(map(is_goal, steps)), -len(together), -sum(map(_worth, steps)), pair
 
     def _consider(self, among: set[int], seed: Collection[str], worth: float) -> None:
-        if len(self.found) >= _MOST_ROUTINES:
+        if len(self._found) >= _MOST_ROUTINES:
             return
         steps = [self._steps[key] for key in self._members(among, seed)]
         only_a_check = len(steps) == 1 and steps[0].activity in (*CHECKS, "install", "push")
@@ -110,29 +123,31 @@ class _Finder:
         for step in steps:
             self._open[step.key] -= among
         footprint = Footprint.of(steps)
-        if not any(footprint.is_variant_of(routine.footprint) for routine in self.found):
+        if not any(footprint.is_variant_of(routine.footprint) for routine in self._found):
             runs = [self._runs[place] for place in sorted(among)]
             alike = next(iter(self._alike(among)), [])
             asked = [
                 self._runs[place] for place in alike if 2 * len(alike) >= min(len(among), _MOST_REQUESTS)
             ]
-            self.found.append(Routine(_in_order(steps, runs), runs, asked))
+            self._found.append(Routine(_in_order(steps, runs), runs, asked))
 
     def _members(self, among: set[int], seed: Collection[str]) -> list[str]:
         counts = Counter(key for place in among for key in self._runs[place].keys if key in self._places)
-        seed_has_goal = any(is_goal(self._steps[key]) for key in seed)
+        usual = [self._steps[key] for key, count in counts.items() if count >= USUAL * len(among)]
+        has_goal = any(map(is_goal, usual))
+        sends = any(step.activity in ("commit", "push") for step in usual)
 
         def belongs(key: str) -> bool:
             share, step = counts[key] / len(among), self._steps[key]
-            if step.role == "edit":
-                return share >= 0.8
-            # A step that is often left out still belongs if it is seldom seen anywhere else.
-            loyal = share >= 0.25 and counts[key] >= USUAL * len(self._places[key])
-            fits = step.role == "work" and (seed_has_goal or step.activity in CHECKS)
-            return share >= USUAL or (loyal and fits and self._recurs(among & self._places[key]))
+            seldom_elsewhere = 2 * counts[key] >= len(self._places[key])
+            if step.role != "work" or (step.activity in EVERYDAY and not sends):
+                return share >= 0.8 and (seldom_elsewhere or step.role == "edit" or share == 1)
+            fits = has_goal or step.activity in (EVERYDAY if sends else CHECKS)
+            optional = fits and share >= 0.25 and seldom_elsewhere and counts[key] > 1
+            return share >= USUAL or optional
 
-        others = sorted(filter(belongs, counts.keys() - set(seed)), key=lambda key: (-counts[key], key))
-        return [*seed, *others][:_MOST_STEPS]
+        members = sorted(filter(belongs, counts), key=lambda key: (key not in seed, -counts[key], key))
+        return members[:_MOST_STEPS] if set(seed) <= set(members) else []
 
     def _alike(self, among: Collection[int]) -> list[list[int]]:
         """The recurring groups of like requests among these runs."""
@@ -157,6 +172,8 @@ def _worth(step: Step) -> float:
     """How much a step teaches an agent that does not know the project."""
     if step.role == "chore" or step.activity in EVERYDAY:
         return 0.34
+    if step.role == "query" and not {"web", "url"}.isdisjoint(step.key.split("_")):
+        return 0.2  # looking around, further afield
     return 1 if step.role == "work" else 0.5
 
 

@@ -70,7 +70,7 @@ def _end_of_word(line: str, start: int) -> int:
         letter, inside = line[at], awaited[-1] if awaited else ""
         if letter == inside:
             awaited.pop()
-        elif inside == "'":
+        elif inside == "'" and not (letter == "\\" and "$'" in line[start:at]):
             pass
         elif letter == "\\":
             at += 1

@@ -96,12 +96,8 @@ def name_parts(name: str) -> list[str]:
 
 
 def _script_of_shell(words: Words) -> str:
-    is_shell = _program(words[0]) in ("bash", "sh", "zsh", "pwsh", "powershell")
-    return (
-        unquoted(words[-1])
-        if is_shell and len(words) > 2 and words[-2].lower() in ("-c", "-lc", "-command")
-        else ""
-    )
+    is_shell = _program(words[0]) in ("bash", "sh", "zsh", "pwsh", "powershell") and len(words) > 2
+    return unquoted(words[-1]) if is_shell and re.fullmatch("-[a-z]*c|-[Cc]ommand", words[-2]) else ""
 
 
 def _pipeline_step(pipeline: Sequence[Words]) -> Iterator[Step]:
@@ -151,7 +147,7 @@ def _unwrapped(words: list[str]) -> list[str]:
         elif program in known.WRAPPERS:
             words = _past_flags(words[1:])
         elif program in known.INTERPRETERS:
-            rest = [word for word in words[1:] if not word.startswith("-")]
+            rest = [word for word in words[1:] if not word.startswith("-") and word != "pipefail"]
             if not rest or not _INLINE_CODE.isdisjoint(map(str.lower, words[1 : words.index(rest[0], 1)])):
                 return []
             if program in ("bun", "deno") and not _FILE_NAME.fullmatch(rest[0]):
@@ -172,6 +168,7 @@ def _subcommands(program: str, arguments: list[str]) -> list[str]:
     """The words up to the verb, as in `gh pr view`; failing a verb, the first word."""
     if program in known.PLAIN_PROGRAMS:
         return []
+
     words: list[str] = []
     while (arguments := _past_flags(arguments)) and len(words) < 3:
         word, *arguments = arguments
@@ -188,7 +185,7 @@ def _subcommands(program: str, arguments: list[str]) -> list[str]:
             if word in known.VERBS - {"test", "tests", "spec"} or program == "manage.py"
         ]
     for count, word in enumerate(words, 1):
-        if word in known.VERBS and (program, word) not in (("gh", "run"), ("gh", "release")):
+        if word in known.VERBS and (program, count, word) not in (("gh", 1, "run"), ("gh", 1, "release")):
             return words[:count]
     return words[:1]
 

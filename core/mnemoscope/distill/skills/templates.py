@@ -3,8 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from os.path import commonprefix
+from dataclasses import dataclass
 
 from mnemoscope.distill.skills.runs import Run, conversations
 from mnemoscope.distill.skills.shell import Words, unquoted
@@ -15,21 +14,26 @@ _VOLATILE = {
     "date": re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:T[\d:]+Z?)?(?!\d)"),
     "version": re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:-(?:rc|alpha|beta|next|dev)\.?\d*)?(?!\.?\d)"),
     "commit": re.compile(r"\b(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}\b"),
-    "number": re.compile(r"(?<![\w.<])\d+(?![\w.])"),
+    "number": re.compile(r"(?<![\w.<])\d+(?!\w|\.\d)"),
 }
-_SHORT_FLAGS = {"-m": "message", "-am": "message", "-o": "output", "-f": "file", "-k": "pattern", "-t": "tag"}
+_FLAG_VALUES = {"-m": "message", "-am": "message", "-o": "output", "-f": "file", "-t": "tag"}
+_FLAG_VALUES |= dict.fromkeys(("-k", "-run", "--grep"), "pattern")
+_ON_RECORDS = ("update", "close", "show", "view", "edit")
 _OPERANDS = {"git switch": "branch", "git push": "branch", "git merge": "branch", "git add": "files"}
 
 
 @dataclass
 class Template:
+    key: str
     text: str
+    gist: str
+    """The command short of its arguments."""
+    shape: str
+    """Its program, subcommands and flags, which stay as evidence grows."""
     runs: list[Run]
     """Those that used this form."""
-    examples: dict[str, str] = field(default_factory=dict)
+    examples: dict[str, str]
     """A real value for each placeholder."""
-    shape: str = ""
-    """Its program, subcommands and flags, which stay as evidence grows."""
 
 
 def templates(key: str, runs: Sequence[Run]) -> list[Template]:
@@ -82,14 +86,17 @@ class _Filler:
         self._examples: dict[str, str] = {}
 
     def template(self, shape: Words) -> Template:
-        stretches = zip(*self._values, strict=True)
+        stretches, step = zip(*self._values, strict=True), self._steps[-1]
         text = ""
         for before, part in zip(("", *shape), shape, strict=False):
-            text += ("" if before.endswith("=") else " ") + (part or self._stretch(next(stretches), before))
-        folder, count = Counter(step.folder for step in self._steps).most_common(1)[0]
+            gap = "" if before.endswith("=") else ", " if step.form == "tool" and text and not before else " "
+            text += gap + (part or self._stretch(next(stretches), before))
+        text = text.strip()
+        gist = _gist(step, text)
+        folder, count = Counter(each.folder for each in self._steps).most_common(1)[0]
         if folder and count >= _STEADY * len(self._steps) and conversations(self._runs) > 1:
-            text = f"(cd {folder} &&{text})"
-        return Template(text.strip(), self._runs, self._examples, " ".join(filter(None, shape)))
+            text = f"(cd {folder} && {text})"
+        return Template(step.key, text, gist, " ".join(filter(None, shape)), self._runs, self._examples)
 
     def _stretch(self, samples: Sequence[Words], before: str) -> str:
         shortest = min(map(len, samples))
@@ -97,10 +104,14 @@ class _Filler:
         for place in range(shortest):
             column = [sample[place] for sample in samples]
             steady = self._steady(column)
-            if steady is None and any(len(sample) != shortest for sample in samples):
+            uneven = any(len(sample) != shortest for sample in samples)
+            if steady is None and uneven and _OPERANDS.get(self._steps[-1].key) != "branch":
                 rest = [" ".join(sample[place:]) for sample in samples]
                 return " ".join([*words, self._placeholder(rest, "" if place else before, several=True)])
             words.append(steady if steady is not None else self._placeholder(column, "" if place else before))
+        longer = [" ".join(sample[shortest:]) for sample in samples if len(sample) > shortest]
+        if 2 * len(longer) > len(samples):
+            words.append(self._placeholder(longer, "", several=True))
         return " ".join(words)
 
     def _steady(self, column: Sequence[str]) -> str | None:
@@ -113,7 +124,8 @@ class _Filler:
                 general = [pattern.sub(f"<{name}>", word) for word in general]
                 examples[name] = found[0]
             word, count = Counter(general).most_common(1)[0]
-            if count >= _STEADY * len(column) and (examples or conversations(self._runs) > 1):
+            runs = [run for run, each in zip(self._runs, general, strict=True) if each == word]
+            if count >= _STEADY * len(column) and (examples or conversations(runs) > 1):
                 self._examples |= {name: value for name, value in examples.items() if f"<{name}>" in word}
                 return word
         return None
@@ -121,22 +133,22 @@ class _Filler:
     def _placeholder(self, column: Sequence[str], before: str, *, several: bool = False) -> str:
         bare = [unquoted(word) for word in column]
         quote = column[-1][0] if bare[-1] != column[-1] and not several else ""
-        shared = re.match(r".*[/:]|", commonprefix(bare)) if len(set(bare)) > 2 and not several else None
-        start = shared[0] if shared and "//" not in shared[0] else ""
-        example = bare[-1].removeprefix(start)
-        name = base = self._name(bare[-1], before, several)
+        start = "" if several else _shared_start(bare)
+        typical = sorted(bare, key=len)[len(bare) // 2]
+        example = typical.removeprefix(start)
+        name = base = self._name(typical, before, several)
         for count in range(2, 20):
             if self._examples.setdefault(name, example) == example:
                 break
             name = f"{base}-{count}"
-        return f"{quote}{start}{' ' * (example[:1] == ' ')}<{name}>{quote}"
+        return f"{quote}{start}<{name}>{quote}"
 
     def _name(self, value: str, before: str, several: bool) -> str:
         step = self._steps[-1]
         if step.key in _OPERANDS and not before.endswith("="):
             return _OPERANDS[step.key]
-        if before in _SHORT_FLAGS:
-            return _SHORT_FLAGS[before]
+        if before in _FLAG_VALUES:
+            return _FLAG_VALUES[before]
         is_path = " " not in value.strip() or several
         if "://" in value:
             return "url"
@@ -144,4 +156,20 @@ class _Filler:
             return "paths" if several else "path"
         if (before.startswith("-") and len(before) > 3) or before.endswith((":", "=")):
             return re.sub(r"\W+|_", "-", before.lower()).strip("-") or "value"
-        return "values" if several else "name"
+        return (
+            "arguments" if several else "id" if re.search(r"\d", value) or before in _ON_RECORDS else "name"
+        )
+
+
+def _gist(step: Step, text: str) -> str:
+    if step.form == "tool":
+        return step.words[0] if step.words else ""
+    named = re.match(rf"[^=<|]*?(?<!\w){re.escape(step.key.rsplit(maxsplit=1)[-1])}\S*", text, re.IGNORECASE)
+    return named[0] if named and len(named[0]) <= 40 and "<" not in named[0] else step.key
+
+
+def _shared_start(values: Sequence[str]) -> str:
+    """A convention that they all follow, such as `release/` or `app:`."""
+    starts = [match.end() for match in re.finditer(r"[/:] ?", values[0])] if len(values) > 2 else []
+    shared = (values[0][:end] for end in reversed(starts))
+    return next((start for start in shared if all(value.startswith(start) for value in values)), "")

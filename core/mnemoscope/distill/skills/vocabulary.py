@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
@@ -22,14 +22,16 @@ ACTIVITIES = {
     ),
     "lint": Activity(
         "Lint",
-        "lint vet clippy eslint biome oxlint stylelint ruff flake8 pylint rubocop standardrb staticcheck credo"
-        " shellcheck ktlint detekt checkstyle swiftlint phpcs hadolint tflint yamllint markdownlint analyze",
+        "lint vet clippy eslint biome oxlint stylelint ruff flake8 pylint rubocop standardrb staticcheck"
+        " credo shellcheck ktlint detekt checkstyle swiftlint phpcs hadolint tflint yamllint markdownlint"
+        " analyze",
     ),
     "typecheck": Activity("Check the types", "typecheck tsc mypy pyright phpstan psalm dialyzer srb"),
     "build": Activity("Build", "build compile assemble package webpack xcodebuild msbuild ninja cmake"),
     "test": Activity(
         "Run the tests",
-        "test tests spec pytest unittest jest vitest mocha rspec phpunit pest tox nox nextest ctest e2e pester",
+        "test tests spec pytest unittest jest vitest mocha rspec phpunit pest tox nox nextest ctest e2e"
+        " pester",
     ),
     "check": Activity("Run the checks", "check checks verify validate precommit audit"),
     "install": Activity("Install the dependencies", "install restore deps tidy"),
@@ -43,11 +45,12 @@ ACTIVITIES = {
     "publish": Activity("Publish", "publish release goreleaser twine"),
     "plan": Activity("Preview the changes", "plan"),
     "deploy": Activity("Deploy", "deploy"),
+    "try": Activity("Try it out", ""),
     "start": Activity("Start it", "start up serve launch"),
     "stop": Activity("Stop it", "stop down"),
     "restart": Activity("Restart it", "restart reload"),
     "fetch": Activity("Get the latest from the remote", ""),
-    "branch": Activity("Switch to the branch for the work", ""),
+    "branch": Activity("Get on a branch for the change", ""),
     "stage": Activity("Stage the changes", ""),
     "commit": Activity("Commit", ""),
     "push": Activity("Push", ""),
@@ -59,6 +62,7 @@ ACTIVITY_OF_COMMAND = {
     command: name
     for name, commands in {
         "fetch": "git fetch, git pull",
+        "try": "go run, cargo run, dotnet run, swift run, flutter run, gradle run, npm start, npm dev",
         "branch": "git switch",
         "stage": "git add",
         "commit": "git commit",
@@ -75,43 +79,56 @@ ACTIVITY_OF_COMMAND = {
     for command in commands.split(", ")
 }
 
+STEP_TITLES = {
+    "docker build": "Build the image",
+    "docker push": "Push the image",
+    "docker compose up": "Start the services",
+    "git merge": "Merge",
+    "git rebase": "Rebase",
+    "gh pr merge": "Merge the pull request",
+    "manage.py makemigrations": "Write the migration",
+    "alembic revision": "Write the migration",
+}
+
 CHECKS = ("format", "lint", "typecheck", "check", "build", "test")
 """In the order that wastes least time."""
-EVERYDAY = _set("fetch branch stage commit")
+EVERYDAY = word_set("fetch branch stage commit")
 """What any agent does unprompted."""
 
-LOOKING = _set(
-    "ls ll dir tree cat bat head tail less more nl wc grep egrep rg ag ack find fd sed awk cut sort uniq tr jq yq"
-    " diff cmp comm file stat du df pwd which whereis type command whoami id date echo printf true false test ["
-    " [[ sleep wait exit return set unset export source . read for case esac env printenv uname hostname ps top"
-    " pgrep lsof ss netstat realpath readlink dirname basename xxd od hexdump strings base64 column tee man"
-    " history clear mkdir touch mktemp pushd popd trap seq md5sum shasum sha256sum findstr where get-childitem"
-    " get-content get-item get-location select-string select-object where-object test-path write-host"
-    " write-output format-table format-list measure-object sort-object foreach-object out-string out-null"
+LOOKING = word_set(
+    "ls ll dir tree cat bat head tail less more nl wc grep egrep rg ag ack find fd sed awk cut sort uniq"
+    " tr jq yq diff cmp comm file stat du df pwd which whereis type command whoami id date echo printf"
+    " true false test [ [[ sleep wait exit return set unset export source . read for case esac env"
+    " printenv uname hostname ps top pgrep lsof ss netstat realpath readlink dirname basename xxd od"
+    " hexdump strings base64 column tee man history clear mkdir touch mktemp pushd popd trap seq md5sum"
+    " shasum sha256sum findstr where get-childitem get-content get-item get-location select-string"
+    " select-object where-object test-path write-host write-output format-table format-list measure-object"
+    " sort-object foreach-object out-string out-null"
 )
-GIT_WORK = _set(
-    "add am apply bisect checkout cherry-pick clean clone commit fetch init lfs merge mv pull push rebase reset"
-    " restore revert rm stash submodule switch tag worktree"
+GIT_WORK = word_set(
+    "add am apply bisect checkout cherry-pick clean clone commit fetch init lfs merge mv pull push rebase"
+    " reset restore revert rm stash submodule switch tag worktree"
 )
-QUERY_VERBS = _set(
+QUERY_VERBS = word_set(
     "list ls view show get describe status logs log info search find query inspect diff ps top fetch read"
-    " lookup checks watch wait outdated why tree whoami history doctor doc api curl wget ping dig capture-pane"
+    " lookup checks watch wait outdated why tree whoami history doctor doc api curl wget ping dig"
+    " capture-pane"
 )
 VERBS = (
     QUERY_VERBS
     | frozenset(ACTIVITY_OF_WORD)
-    | _set(
+    | word_set(
         "add apply create delete destroy edit exec init login merge pull push remove rm run set sync update"
         " upgrade upload download import export enable disable close open fix clean prune reset cp send"
     )
 )
-PLAIN_PROGRAMS = _set(
+PLAIN_PROGRAMS = word_set(
     "rm cp mv ln chmod chown kill pkill killall curl wget ssh scp rsync tar zip unzip gzip psql mysql sqlite3"
     " pg_dump pg_restore createdb dropdb open xdg-open ping dig ansible-playbook"
 )
 """They have no subcommands."""
-FILE_CHORES = _set("rm cp mv ln chmod chown kill pkill killall open xdg-open")
-TASK_RUNNERS = _set(
+FILE_CHORES = word_set("rm cp mv ln chmod chown kill pkill killall open xdg-open")
+TASK_RUNNERS = word_set(
     "npm mise make just task rake mix composer deno gradle mvn turbo nx pdm hatch pixi poe sbt"
 )
 SAME_PROGRAM = {
@@ -124,16 +141,18 @@ SAME_PROGRAM = {
     "podman": "docker",
     "docker-compose": "docker compose",
 }
-INTERPRETERS = _set("python py node bun deno tsx ts-node ruby perl php bash sh zsh pwsh powershell rscript")
-WRAPPERS = _set("sudo time timeout env nohup nice exec xargs npx bunx pnpx uvx xvfb-run")
+INTERPRETERS = word_set(
+    "python py node bun deno tsx ts-node ruby perl php bash sh zsh pwsh powershell rscript"
+)
+WRAPPERS = word_set("sudo time timeout env nohup nice exec xargs npx bunx pnpx uvx xvfb-run")
 WRAPPER_PAIRS = frozenset(
     [(program, "run") for program in ("uv", "poetry", "pipenv", "pipx", "rye")]
     + [(program, "exec") for program in ("bundle", "npm", "pnpm", "yarn", "mise")]
     + [("pnpm", "dlx"), ("yarn", "dlx"), ("bun", "x")]
 )
-VALUE_FLAGS = _set(
-    "-C -c -f -n -p -R -pl --filter --prefix --cwd --dir --workspace --namespace --context --profile --project"
-    " --file --repo --region --with --extra --group --python --directory"
+VALUE_FLAGS = word_set(
+    "-C -c -f -n -p -R -pl --filter --prefix --cwd --dir --workspace --namespace --context --profile"
+    " --project --file --repo --region --with --extra --group --python --directory"
 )
 """Flags that take a value and may come before the subcommand."""
 PROGRAMS = (
@@ -144,18 +163,20 @@ PROGRAMS = (
     | frozenset(SAME_PROGRAM)
     | (
         frozenset(ACTIVITY_OF_WORD)
-        & _set("pytest ruff mypy eslint prettier tsc jest vitest rspec twine black")
+        & word_set("pytest ruff mypy eslint prettier tsc jest vitest rspec twine black")
     )
-    | _set("git gh go cargo docker kubectl helm terraform dotnet pip uv poetry bundle rails swift flutter cd")
+    | word_set(
+        "git gh go cargo docker kubectl helm terraform dotnet pip uv poetry bundle rails swift flutter cd"
+    )
 )
 """Enough to tell a command from a sentence."""
 
-SHELL_TOOLS = _set("bash sh zsh shell terminal cmd command powershell pwsh exec execute run console")
-FILE_WORDS = _set("file files directory dir folder code codebase notebook")
-EDIT_WORDS = _set("edit multiedit write patch replace append create insert")
-LOOKING_TOOLS = _set(
-    "read grep glob ls view cat search list find lsp task agent skill think sleep wait monitor stdin todo todos"
-    " question recall remember finish"
+SHELL_TOOLS = word_set("bash sh zsh shell terminal cmd command powershell pwsh exec execute run console")
+FILE_WORDS = word_set("file files directory dir folder code codebase notebook")
+EDIT_WORDS = word_set("edit multiedit write patch replace append create insert")
+LOOKING_TOOLS = word_set(
+    "read grep glob ls view cat search list find lsp task agent skill think sleep wait monitor stdin todo"
+    " todos question recall remember finish"
 )
 BOOKKEEPING = (
     "todo",
