@@ -1,5 +1,6 @@
 """The complete export, in JSON Lines: a header, a plain line for each memory, the journal, and an end."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -21,12 +22,15 @@ from mnemoscope.times import to_iso
 
 FORMAT = "mnemoscope-archive"
 
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")  # valid in JSON, but some tools split lines at them
+
 
 def write_archive(store: Store, stream: BinaryIO, progress: Progress = no_progress) -> int:
     """Write the store as it is at one moment, and return its number of memories."""
 
     def write(sort: str, record: dict[str, Any]) -> None:
-        stream.write(to_json({"type": sort} | record).encode() + b"\n")
+        line = _LINE_BREAK.sub(lambda found: f"\\u{ord(found[0]):04x}", to_json({"type": sort} | record))
+        stream.write(line.encode() + b"\n")
 
     with store.reading():
         defaults = Settings().flat()

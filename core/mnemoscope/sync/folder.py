@@ -17,10 +17,10 @@ from mnemoscope.store.journal import Entry, to_json
 from mnemoscope.sync import entries, peers, segments
 from mnemoscope.sync.peers import Peer
 from mnemoscope.sync.receiving import Merge
-from mnemoscope.text import counted
 
 PREFIX = "mnemoscope-"
 
+_UNPURGED = 2
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -106,7 +106,7 @@ class FolderSync:
             store.execute("DELETE FROM folder_files WHERE peer = ? AND name = ?", (self._peer.number, name))
             file = store.value(
                 "INSERT INTO folder_files (peer, name, stamp, unpurged) VALUES (?, ?, ?, ?) RETURNING number",
-                (self._peer.number, name, stamp, self._holds_erased(batch)),
+                (self._peer.number, name, stamp, _UNPURGED * self._holds_erased(batch)),
             )
             store.execute(
                 "INSERT OR IGNORE INTO folder_entries SELECT ?, value FROM json_each(?)",
@@ -157,16 +157,15 @@ class FolderSync:
                 yield missing
 
     def _carry_out_purges(self) -> None:
-        sql = "SELECT name, number FROM folder_files WHERE peer = ? AND unpurged"
-        waiting = set()
-        for name, file in self._store.query(sql, (self._peer.number,)):
+        sql = "SELECT name, stamp, number, unpurged FROM folder_files WHERE peer = ? AND unpurged"
+        for name, stamp, file, unpurged in self._store.query(sql, (self._peer.number,)):
             if self._is_ours(name):
                 self._rewrite(name, file)
-            else:
-                waiting.add(name.split("/")[0])
-        if waiting:
+            elif unpurged != _UNPURGED:  # its device may have cleaned it before the purge reached us
+                self._read(name, stamp, file)
+        if waiting := {name.split("/")[0] for name in self._store.column(sql, (self._peer.number,))}:
             self._report.warnings.append(
-                f"Purged text stays in {self._folder} until {counted(len(waiting), 'other device')} has synced."
+                f"Purged text stays in {self._folder} until the device that wrote it has synced."
                 f" If one is gone for good, delete its folder ({', '.join(sorted(waiting))}) and sync again."
             )
 

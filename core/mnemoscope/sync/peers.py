@@ -1,7 +1,7 @@
 """The folders, files and servers that this store syncs with."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -13,8 +13,6 @@ from mnemoscope.times import to_iso
 
 PeerKind = Literal["folder", "lino", "server"]
 
-_COLUMNS = "number, address, kind, auto, tried, synced, problem, sent_to, mark"
-
 
 @dataclass(frozen=True)
 class Peer:
@@ -25,6 +23,7 @@ class Peer:
     auto: bool = False
     tried: float | None = None
     synced: float | None = None
+    failed: bool = False
     problem: str = ""
     sent_to: int = 0
     mark: str = ""
@@ -36,10 +35,6 @@ class Peer:
     @property
     def name(self) -> str:
         return urlsplit(self.address).netloc if self.kind == "server" else Path(self.address).name
-
-    @property
-    def failed(self) -> bool:
-        return bool(self.problem) and self.tried != self.synced
 
     @property
     def state(self) -> str:
@@ -57,21 +52,14 @@ class Peer:
 
 
 def listed(store: Store) -> list[Peer]:
-    last = journal.last_pos(store)
-    return [
-        Peer(
-            number,
-            address,
-            kind,
-            bool(auto),
-            *(tried, synced, problem, sent_to, mark),
-            merges.is_undone(store, address),
-            sent_to < last,
+    found = []
+    for row in store.query("SELECT * FROM peers ORDER BY number"):
+        peer = Peer(*row)
+        paused, behind = merges.is_undone(store, peer.address), peer.sent_to < journal.last_pos(store)
+        found.append(
+            replace(peer, auto=bool(peer.auto), failed=bool(peer.failed), paused=paused, behind=behind)
         )
-        for number, address, kind, auto, tried, synced, problem, sent_to, mark in store.query(
-            f"SELECT {_COLUMNS} FROM peers ORDER BY number"
-        )
-    ]
+    return found
 
 
 def find(store: Store, where: str) -> Peer:
@@ -80,8 +68,11 @@ def find(store: Store, where: str) -> Peer:
     return next((peer for peer in listed(store) if peer.address == address), Peer(0, address, kind))
 
 
-def add(store: Store, where: str) -> Peer:
+def add(store: Store, where: str, token: str = "") -> Peer:
+    """Add a peer without syncing, or give a known server a new token."""
     peer = find(store, where)
+    if tokens.checked(token):
+        tokens.save(peer.address, tokens.checked(token))
     with store.writing():
         store.execute("INSERT OR IGNORE INTO peers (address, kind) VALUES (?, ?)", (peer.address, peer.kind))
     return find(store, where)

@@ -21,7 +21,9 @@ def _is_log(source: SourceFile) -> bool:
 
 def _apply_log(source: SourceFile, target: Target) -> Iterator[Item]:
     log = document.parse(source.text(), "It is no valid .lino log")
-    merger = EventMerger(target.store, source.origin, target.on_conflict, target.dry_run, GLOBAL)
+    merger = EventMerger(
+        target.store, source.origin, target.on_conflict, target.dry_run, target.scope or GLOBAL
+    )
     merger.note_schema(log)
     for start in range(0, len(log.events), BATCH):
         target.progress(f"Reading {source.name}", start, len(log.events))

@@ -113,7 +113,7 @@ class Merge:
         placed = []
         for pos, entry in enumerate(new, start):
             device, seq = entry.device, entry.seq
-            # A clone, or a store restored from an old copy, numbers other entries alike. They get another name.
+            # A clone, or a store restored from an old copy, numbers other entries alike, so rename them.
             while (
                 device == own
                 or (device, seq) in taken

@@ -63,7 +63,7 @@ class SyncReport:
 
 def effect_of(before: MemoryState | None, after: MemoryState | None) -> Effect | None:
     if not after:
-        return before and Effect("remove", before.id, before.text)
+        return Effect("remove", before.id, before.text) if before else None
     if after.conflict_id not in (None, before and before.conflict_id):
         clash = next((each for each in after.clashes if each.field == "text"), after.clashes[0])
         mine = before.value(clash.field) if before else None

@@ -48,11 +48,11 @@ def sync(
                 with store.writing():
                     store.execute("DELETE FROM peers WHERE number = ?", (peer.number,))
             elif not isinstance(error, CancelledError):
-                peers.update(store, peer, tried=store.clock(), problem=str(error))
+                peers.update(store, peer, tried=store.clock(), failed=True, problem=str(error))
             purge.scrub(store)
             raise
         now = store.clock()
-        peers.update(store, peer, tried=now, synced=now, problem="\n".join(report.warnings[:5]))
+        peers.update(store, peer, tried=now, synced=now, failed=False, problem="\n".join(report.warnings[:5]))
         if token and peer.kind == "server":
             tokens.save(peer.address, token)
     return report

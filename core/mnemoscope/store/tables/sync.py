@@ -8,6 +8,7 @@ CREATE TABLE peers (
     auto INTEGER NOT NULL DEFAULT 0,      -- whether the timer syncs it
     tried REAL,
     synced REAL,
+    failed INTEGER NOT NULL DEFAULT 0,
     problem TEXT NOT NULL DEFAULT '',     -- why the last try failed, or what it warned of
     sent_to INTEGER NOT NULL DEFAULT 0,   -- it has our journal up to this position
     mark TEXT NOT NULL DEFAULT ''         -- a server's name for how far we have read its journal
@@ -22,7 +23,7 @@ CREATE TABLE folder_files (
     peer INTEGER NOT NULL,
     name TEXT NOT NULL,
     stamp TEXT NOT NULL,
-    unpurged INTEGER NOT NULL,            -- it holds text that the store has erased
+    unpurged INTEGER NOT NULL,            -- 2 if it holds text that the store has erased; 1 if it may
     UNIQUE (peer, name)
 );
 CREATE TABLE folder_entries (file INTEGER, pos INTEGER, PRIMARY KEY (file, pos)) WITHOUT ROWID;
@@ -31,7 +32,8 @@ CREATE TRIGGER folder_file_dropped AFTER DELETE ON folder_files BEGIN
     DELETE FROM folder_entries WHERE file = old.number;
 END;
 CREATE TRIGGER entry_erased AFTER UPDATE OF body ON journal WHEN new.body != old.body BEGIN
-    UPDATE folder_files SET unpurged = 1 WHERE number IN (SELECT file FROM folder_entries WHERE pos = new.pos);
+    UPDATE folder_files SET unpurged = 1
+    WHERE number IN (SELECT file FROM folder_entries WHERE pos = new.pos);
 END;
 
 -- The version of each event that a .lino peer was last seen with, and the revisions that it stands for.

@@ -156,7 +156,7 @@ def _text_and_details(event: Event, kind: Kind) -> tuple[str, dict[str, str]]:
 
 
 def _summary(event: Event, kind: Kind, details: Mapping[str, str]) -> str:
-    if kind == "tool_call" and "tool" in details:
+    if kind == "tool_call" and details.get("tool", "").strip():
         about = details.get("command") or details.get("path") or details.get("inputs", "")
         # Masked first: half a credential is not recognised.
         return f"{details['tool']}: {one_line(clean(about), 200)}".removesuffix(": ")

@@ -42,6 +42,12 @@ class Taken(NamedTuple):
     reason: str = ""
 
 
+class _Difference(NamedTuple):
+    parents: list[str]
+    values: dict[str, Any]
+    outdated: bool
+
+
 @dataclass(frozen=True)
 class EventMerger:
     store: Store
@@ -80,7 +86,7 @@ class EventMerger:
                 else:
                     prepared = prepare(mapping.statement_of(event, self.scope, self.origin), change.at)
                     # With no key, the ref becomes the id: an event is its own memory, whatever it says.
-                    new.append(replace(prepared, key=None, ref=memory_id))
+                    new.append(prepared._replace(key=None, ref=memory_id))
                     taken.append(
                         Taken(memory_id, "added", (), Effect("add", memory_id, prepared.body["text"]))
                     )
@@ -91,54 +97,50 @@ class EventMerger:
         return taken
 
     def _revise(self, change: Change, held: list[Entry], state: MemoryState, event: Event) -> Taken:
-        revisions, version = state.revisions(), self.versions.get(state.id)
-        outdated = False
-        if self.on_conflict == "theirs":
-            parents = revisions.heads()
-            base = mapping.event_of(state)
-            values = _changes(base, merged(base, event))
-            overruled = [clash.field for clash in state.clashes if clash.field in mapping.values_of(event)]
-            values = {name: state.value(name) for name in overruled} | values
-        else:
-            firsts = [each.id for each in revisions.all if not each.depth]
-            parents = list(version.heads or firsts) if version else revisions.outside_heads()
-            within = revisions.up_to(parents)
-            base = mapping.event_then(state, lambda name: revisions.value(name, within), revisions.fields())
-            news = {name: value for name, value in event.fields.items() if value != base.fields.get(name)}
-            if not (version and event.writes > version.writes):  # a later write may go back on purpose
-                known = {
-                    name: value
-                    for name, value in news.items()
-                    if any(value in revisions.ever(each) for each in mapping.memory_fields(name))
-                }
-                outdated = not known.items() <= mapping.event_of(state).fields.items()
-                news = {name: value for name, value in news.items() if name not in known}
-            values = _changes(base, merged(base, replace(event, fields=news)))
-            if all(
-                value == state.value(name) for name, value in values.items() if name not in mapping.COUNTS
-            ):
-                values = {}
-        if not values:
-            return Taken(state.id, "outdated" if outdated else "unchanged", parents)
-        return self._write(change, held, state, values, parents)
-
-    def _write(
-        self,
-        change: Change,
-        held: list[Entry],
-        before: MemoryState,
-        values: dict[str, Any],
-        parents: list[str],
-    ) -> Taken:
-        written = [edits.revise(change, before, values, parents=parents, peer=self.origin)]
-        after = fold([*held, *written])
-        if after and after.clashes and self.on_conflict == "mine":
+        compare = _overruling if self.on_conflict == "theirs" else self._three_way
+        parents, values, outdated = compare(state, event)
+        written = [edits.revise(change, state, values, parents=parents, peer=self.origin)] if values else []
+        heads = [entry.id for entry in written] or parents
+        after = fold([*held, *written]) if written else state
+        if after and self.on_conflict == "mine":
             # Theirs is written first, so that it stays in the history and is not asked about again.
-            mine = {clash.field: before.value(clash.field) for clash in after.clashes}
-            after = fold([*held, *written, edits.revise(change, after, mine)])
-        effect = effect_of(before, after)
-        outcome: Outcome = "contested" if effect and effect.deed == "contest" else "revised"
-        return Taken(before.id, outcome, [written[0].id], effect)
+            outside = [each.field for each in after.clashes if any(side.peer for _, side in each.sides)]
+            if outside:
+                written.append(edits.revise(change, after, {name: state.value(name) for name in outside}))
+                after = fold([*held, *written])
+        if not written:
+            return Taken(state.id, "outdated" if outdated else "unchanged", heads)
+        effect = effect_of(state, after)
+        return Taken(
+            state.id, "contested" if effect and effect.deed == "contest" else "revised", heads, effect
+        )
+
+    def _three_way(self, state: MemoryState, event: Event) -> _Difference:
+        revisions, version = state.revisions(), self.versions.get(state.id)
+        firsts = [each.id for each in revisions.all if not each.depth]
+        parents = list(version.heads or firsts) if version else revisions.outside_heads()
+        within = revisions.up_to(parents)
+        base = mapping.event_then(state, lambda name: revisions.value(name, within), revisions.fields())
+        news = {name: value for name, value in event.fields.items() if value != base.fields.get(name)}
+        known = {}
+        if not (version and event.writes > version.writes):  # a peer's later write may go back on purpose
+            known = {
+                name: value
+                for name, value in news.items()
+                if any(value in revisions.ever(each) for each in mapping.memory_fields(name))
+            }
+        news = {name: value for name, value in news.items() if name not in known}
+        values = _changes(base, merged(base, replace(event, fields=news)))
+        if all(value == state.value(name) for name, value in values.items() if name not in mapping.COUNTS):
+            values = {}
+        return _Difference(parents, values, not known.items() <= mapping.event_of(state).fields.items())
+
+
+def _overruling(state: MemoryState, event: Event) -> _Difference:
+    """The log's own rule, which also settles a conflict on a field that the event has."""
+    base, theirs = mapping.event_of(state), mapping.values_of(event)
+    settled = {clash.field: state.value(clash.field) for clash in state.clashes if clash.field in theirs}
+    return _Difference(state.revisions().heads(), settled | _changes(base, merged(base, event)), False)
 
 
 def _changes(base: Event, later: Event) -> dict[str, Any]:

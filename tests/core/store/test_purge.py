@@ -1,0 +1,53 @@
+import pytest
+
+from mnemoscope.curation import edits, votes
+from mnemoscope.errors import NotAllowedError, NotFoundError
+from mnemoscope.review import queue
+from mnemoscope.review.proposals import Proposal, propose
+from mnemoscope.store import memories, purge, undo
+from mnemoscope.values import Statement
+from tests.support import remember, stored_bytes, take_in
+
+TEXT = "The vault is in Zanzibarville"
+
+
+def test_no_wording_stays_in_the_stores_files(store):
+    kept, fact = remember(store, "Use pnpm").id, remember(store, TEXT, tags=("quixotic",)).id
+    edits.edit(store, fact, "It moved to Xanaduburg")
+    votes.vote(store, [fact], True, recall_id="r", query="Wombatshire vault")
+    propose(store, Proposal("junk", fact, "Xanaduburg", TEXT, [fact]))
+    words = (b"zanzibarv", b"xanaduburg", b"wombatshir", b"quixot")
+    assert all(word in stored_bytes(store.path).lower() for word in words)
+    purge.purge(store, [fact[:8]])
+    assert not any(word in stored_bytes(store.path).lower() for word in words)
+    assert [each.id for each in memories.listed(store, status=None)] == [kept]
+    assert not queue.pending(store)
+
+
+def test_neither_an_import_an_agent_nor_undo_brings_it_back_but_its_user_can(store):
+    said = Statement(TEXT, source="file", ref="line 1")
+    [taken] = take_in(store, [said])
+    purge.purge(store, [taken.id])
+    take_in(store, [said, Statement(TEXT, source="file", ref="another file")])
+    with pytest.raises(NotAllowedError):
+        remember(store, TEXT, "agent", source="agent")
+    assert undo.next_undo(store) is None
+    assert memories.stats(store).memories == 0
+    assert remember(store, TEXT).id != taken.id
+
+
+def test_it_names_the_copies_and_the_memories_that_it_cannot_reach(store, tmp_path):
+    source, export = tmp_path / "notes.md", tmp_path / "out.csv"
+    for path in (source, export):
+        path.write_text(TEXT)
+    fact, quoting = remember(store, TEXT, origin=str(source)), remember(store, f"She said: {TEXT}!")
+    purge.note_copy(store, export)
+    report = purge.purge(store, [fact.id])
+    assert (report.unreachable, report.also_in) == ([str(source), str(export)], [quoting.id])
+
+
+def test_one_bad_id_purges_nothing(store):
+    fact = remember(store, TEXT)
+    with pytest.raises(NotFoundError):
+        purge.purge(store, [fact.id, "no such"])
+    assert memories.get(store, fact.id).text == TEXT
