@@ -2,9 +2,9 @@
 
 import time
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 from mnemoscope.distill.dates import resolve_dates
 from mnemoscope.errors import InvalidInputError
@@ -21,7 +21,8 @@ MAX_TEXT = 1_000_000
 _LABEL = 300
 
 
-class Prepared(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Prepared:
     """A statement as the body of an `observe` entry."""
 
     body: Body

@@ -73,7 +73,7 @@ def _line(fact: Fact, now: float) -> _Line:
     said = fact.statement
     prepared = prepare(said, now)
     ref = digest("fact", said.scope, said.kind, said.status, normalised(prepared.body["text"]))
-    return _Line(fact, prepared._replace(ref=ref), ref, digest(fact.key) if fact.key else None)
+    return _Line(fact, replace(prepared, ref=ref), ref, digest(fact.key) if fact.key else None)
 
 
 def _lines(facts: Sequence[Fact], now: float, report: ImportReport) -> list[_Line]:
