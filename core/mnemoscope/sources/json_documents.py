@@ -1,6 +1,7 @@
 """JSON documents that may be too large to hold: a look at their shape, and their records one at a time."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -17,6 +18,32 @@ from mnemoscope.sources.source_file import SourceFile
 _Event = tuple[str, Any]
 _DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _BAD_JSON = (ijson.JSONError, ValueError, ArithmeticError)
+_SURROGATES = re.compile(rb"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..))")
+_LONGEST_ESCAPE = 12
+
+
+class _WholeCharacters:
+    """Chats have emoji that were cut in half, whose escapes the streaming parser refuses."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._left = stream, b""
+
+    def read(self, size: int) -> bytes:
+        ready = b""
+        while size and not ready:
+            more = self._stream.read(size)
+            part = self._left + more
+            end = max(len(part) - _LONGEST_ESCAPE, 0) if more else len(part)
+            pieces, done = [], 0
+            for escape in _SURROGATES.finditer(part):
+                if escape.start() >= end:  # it may go on in the next part
+                    break
+                pieces += [part[done : escape.start()], rb"\ufffd" if escape[1] else escape[0]]
+                done = escape.end()
+            ready, self._left = b"".join([*pieces, part[done:end]]), part[max(done, end) :]
+            if not more:
+                break
+        return ready
 
 
 def shape(source: SourceFile) -> frozenset[str]:
@@ -29,7 +56,7 @@ def _shape(head: str) -> frozenset[str]:
     paths: set[str] = set()
     keys: list[str] = []
     with suppress(*_BAD_JSON):  # the head ends anywhere
-        for event, value in ijson.basic_parse(io.BytesIO(head.encode()), buf_size=4096):
+        for event, value in ijson.basic_parse(_WholeCharacters(io.BytesIO(head.encode())), buf_size=4096):
             if event == "start_map":
                 keys.append("")
             elif event == "end_map":
@@ -58,7 +85,7 @@ def streamed(source: SourceFile, wrapper: str) -> Iterator[dict[str, Any] | Skip
 
 
 def _records(stream: BinaryIO, wrapper: str | None) -> Iterator[Any]:
-    events: Iterator[_Event] = iter(ijson.basic_parse(stream, multiple_values=True))
+    events: Iterator[_Event] = iter(ijson.basic_parse(_WholeCharacters(stream), multiple_values=True))
     for event in events:
         if wrapper is None:
             yield from _entries(event, events)

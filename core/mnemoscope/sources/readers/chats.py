@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mnemoscope.masking import mask
+from mnemoscope.sources.clipping import clipped
 from mnemoscope.sources.markdown.document import reason_to_skip
 from mnemoscope.sources.markdown.passages import passages
 from mnemoscope.sources.reader import Fact, Skip
 from mnemoscope.text import one_line
 from mnemoscope.values import GLOBAL, Statement
 
-_LONGEST_DETAIL = 2000
+_LONGEST_DETAIL = 1000
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,11 @@ class Chat:
     def tool_call(
         self, turn: str, tool: str, inputs: Any, at: float, outcome: str, outputs: str
     ) -> Statement:
-        # Masked before they are cut, since half a key is not recognised.
-        given = mask(inputs if isinstance(inputs, str) else json.dumps(inputs, ensure_ascii=False))
-        details = {"inputs": given[:_LONGEST_DETAIL], "outputs": mask(outputs)[:_LONGEST_DETAIL]}
-        turn_of_agent = self.message(turn, one_line(f"{tool} {given}", 160), at, by_user=False)
+        given = inputs if isinstance(inputs, str) else json.dumps(inputs, ensure_ascii=False)
+        details = {"inputs": clipped(given, _LONGEST_DETAIL), "outputs": clipped(outputs, _LONGEST_DETAIL)}
+        turn_of_agent = self.message(turn, one_line(f"{tool}: {details['inputs']}", 160), at, by_user=False)
         details |= {"tool": tool, "outcome": outcome}
-        return replace(turn_of_agent, kind="tool_call", source="tool", speaker="", details=details)
+        return replace(turn_of_agent, kind="tool_call", source="tool", details=details)
 
 
 def branch_to(leaf: str, parents: Mapping[str, str]) -> list[str]:

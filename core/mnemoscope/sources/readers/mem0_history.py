@@ -17,6 +17,7 @@ from mnemoscope.sources.readers.mem0 import key_of
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import Statement
 
+_SMALLEST_PAGE = 512
 _LOGS = ("history", "memory_history")  # the Python library's, and the Node one's
 
 
@@ -31,11 +32,15 @@ def _read(source: SourceFile) -> list[Item]:
         copy = Path(folder, "history.db")
         with source.binary() as original, copy.open("wb") as target:
             shutil.copyfileobj(original, target)
+        if copy.stat().st_size % _SMALLEST_PAGE:  # SQLite would read the missing end as zeros
+            raise InvalidInputError("The database is damaged (it is cut short).")
         for ending in ("-wal", "-journal") if source.path else ():
             with suppress(FileNotFoundError):
                 shutil.copyfile(f"{source.path}{ending}", f"{copy}{ending}")
         try:
             with closing(apsw.Connection(str(copy))) as database:
+                if (verdict := database.execute("PRAGMA quick_check(1)").get) != "ok":
+                    raise apsw.CorruptError(" ".join(verdict.split()))
                 return [*_memories(source, database), *_messages(source, database)]
         except (apsw.Error, UnicodeDecodeError) as error:
             raise InvalidInputError(f"The database is damaged ({error}).") from error

@@ -98,7 +98,7 @@ def _episodes(source: SourceFile, run: _Run) -> Iterator[Item]:
     at = _time(run) or source.modified
     task = Statement(prompt, "task", at=at, speaker="user", conversation=conversation, origin=source.origin)
     yield replace(task, ref=conversation, details=details)
-    call = replace(task, kind="tool_call", source="tool", speaker="")
+    call = replace(task, kind="tool_call", source="tool", speaker="assistant")
     for place, tool in enumerate(tools):
         yield replace(
             call, text=tool, ref=f"{conversation}:{place}", details={"tool": tool, "outcome": "unknown"}
