@@ -6,8 +6,9 @@ from urllib.parse import urlsplit
 
 from mnemoscope.distill.llm.answers import object_in, parsed, text_at
 from mnemoscope.distill.llm.key import KEY_VARIABLE, key_file, read_key
-from mnemoscope.errors import UnavailableError
+from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.masking import MASK, mask
+from mnemoscope.progress import Progress, no_progress
 from mnemoscope.settings.distill import DistillSettings
 from mnemoscope.store import Store
 from mnemoscope.text import one_line, storable
@@ -38,6 +39,14 @@ def language_model(store: Store) -> "LanguageModel | None":
     """The model that the user has set, if any. Take one for each round of work: see `LanguageModel`."""
     settings = store.settings.distill
     return LanguageModel(settings) if settings.llm_url.strip() else None
+
+
+def check(settings: DistillSettings, progress: Progress = no_progress) -> str:
+    """Try the endpoint that `settings` name, which need not be saved yet."""
+    if not settings.llm_url.strip():
+        raise InvalidInputError("Give the endpoint's address first, such as http://localhost:11434/v1.")
+    progress("Asking the language model", 0, 0)
+    return LanguageModel(settings).check()
 
 
 class LanguageModel:
