@@ -86,7 +86,7 @@ class EventMerger:
                 else:
                     prepared = prepare(mapping.statement_of(event, self.scope, self.origin), change.at)
                     # With no key, the ref becomes the id: an event is its own memory, whatever it says.
-                    new.append(prepared._replace(key=None, ref=memory_id))
+                    new.append(Prepared(prepared.body, None, memory_id, prepared.held_because))
                     taken.append(
                         Taken(memory_id, "added", (), Effect("add", memory_id, prepared.body["text"]))
                     )
