@@ -11,11 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from mnemoscope.agents.catalogue import AGENTS, Agent
+from mnemoscope.agents.catalogue import AGENTS, Agent, moved
 from mnemoscope.agents.configs import Config, read_config
 from mnemoscope.errors import InvalidInputError, MnemoscopeError, StaleError, UnavailableError
 from mnemoscope.files import write_atomically
 from mnemoscope.paths import data_folder
+from mnemoscope.recall import embedders
+from mnemoscope.settings import Settings
 from mnemoscope.store import Store
 from mnemoscope.store.file_changes import content_digest, read_if_there
 
@@ -155,11 +157,13 @@ def _entry(store: Store, agent: Agent, present: Any) -> dict[str, Any]:
 
 def _environment() -> dict[str, str]:
     """Agents start servers with a bare environment, so what moves the model must be spelled out."""
-    wanted = {
-        "MNEMOSCOPE_HOME": os.environ.get("MNEMOSCOPE_HOME") and str(data_folder().absolute()),
-        "MNEMOSCOPE_EMBEDDER": "none" * (os.environ.get("MNEMOSCOPE_EMBEDDER") == "none"),
-    }
-    return {name: value for name, value in wanted.items() if value}
+    wanted = {}
+    if os.environ.get("MNEMOSCOPE_HOME") or os.environ.get("XDG_DATA_HOME"):
+        wanted["MNEMOSCOPE_HOME"] = str(data_folder().absolute())
+    if embedder := os.environ.get(embedders.VARIABLE, "").strip():
+        is_kind = embedder.lower() in Settings().rules("recall.embedder")["choices"]
+        wanted[embedders.VARIABLE] = embedder if is_kind else str(moved(embedders.VARIABLE, Path()))
+    return wanted
 
 
 def _diff(config: Config, before: Mapping[str, Any]) -> str:
@@ -191,6 +195,6 @@ def _shown(entry: Any) -> Any:
             for previous, word in zip(["", *words], words, strict=False)
         ]
     if isinstance(variables := entry.get("env"), dict):
-        known = ("MNEMOSCOPE_HOME", "MNEMOSCOPE_EMBEDDER")
+        known = ("MNEMOSCOPE_HOME", embedders.VARIABLE)
         shown["env"] = {name: value if name in known else _HIDDEN for name, value in variables.items()}
     return shown

@@ -195,6 +195,13 @@ def test_configs_follow_the_platform_and_the_agents_variables(home, monkeypatch)
     assert AGENTS["claude-desktop"].folder() == packaged
 
 
+def test_the_entry_spells_out_where_the_model_is(store, home, monkeypatch):
+    monkeypatch.chdir(home)
+    monkeypatch.setenv("MNEMOSCOPE_EMBEDDER", "model")
+    wanted = {"MNEMOSCOPE_HOME": str(home / "mnemoscope"), "MNEMOSCOPE_EMBEDDER": str(home / "model")}
+    assert servers_in(connect(store, "codex").path)["mnemoscope"]["env"] == wanted
+
+
 def test_a_bundle_names_its_console_program(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(sys, "executable", "/opt/app/mnemoscope-window")

@@ -1,7 +1,9 @@
 import json
 import sys
 
-from mnemoscope.sources.discovery import discover, outermost
+from mnemoscope.sources.discovery import already_imported, discover, outermost
+from mnemoscope.sources.importer import import_paths
+from mnemoscope.store import undo
 
 
 def write(path, text="- A fact\n"):
@@ -58,6 +60,14 @@ def test_places_that_variables_and_configs_move(home, monkeypatch):
     files = [write(home / name) for name in ("c/CLAUDE.md", "x/AGENTS.md", "m/history.db")]
     write(home / "notes/a.md")
     assert set(listed()) == {*files, graph, other, home / "notes"}
+
+
+def test_what_lies_in_a_source_counts_as_imported_until_that_is_undone(store, home):
+    inside, outside = write(home / ".claude/rules/a/b.md"), write(home / ".claude/CLAUDE.md")
+    import_paths(store, [home / ".claude/rules"])
+    assert already_imported(store, [inside, outside]) == {inside}
+    undo.undo(store)
+    assert already_imported(store, [inside, outside]) == set()
 
 
 def test_windows_keeps_the_event_log_in_the_roaming_folder(home, monkeypatch):

@@ -100,7 +100,7 @@ class AgentsView(QWidget):
             f"This changes one entry in {short_path(plan.path)}. The rest of the file stays.", wrap=True
         )
         dialog = Dialog(self, f"{verb} {agent.title}", verb, about, (diff, 1))
-        dialog.resize(680, 460)
+        dialog.resize(680, 540)
         dialog.confirm.setFocus()
         dialog.accepted.connect(
             lambda: self._context.write(

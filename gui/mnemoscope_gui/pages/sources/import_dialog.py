@@ -1,11 +1,10 @@
 """One import, from its preview through its progress to its result."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QFileDialog, QProgressBar, QWidget
 
 from mnemoscope.errors import CancelledError, MnemoscopeError
 from mnemoscope.sources.importer import import_paths
@@ -13,7 +12,6 @@ from mnemoscope.sources.report import ImportReport
 from mnemoscope.text import counted, one_line
 from mnemoscope.values import GLOBAL
 from mnemoscope_gui.backend.jobs import Job
-from mnemoscope_gui.backend.lane import call_back
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.sources.report import ReportView
 from mnemoscope_gui.pages.sources.wording import short_path
@@ -75,11 +73,14 @@ class ImportDialog(Dialog):
             self._progress,
             (scrolling(column(self._report, STRETCH, margins=(0, 0, S, 0))), 1),
             self._options,
-            row(self._aside, STRETCH),
         )
+        [buttons] = (each for each in self.findChildren(QBoxLayout) if each.indexOf(self.cancel) >= 0)
+        buttons.insertWidget(0, self._aside)
         self._context, self._paths = context, list(paths)
         self._job: Job | None = None
+        self._dropped: list[Job] = []
         self._phase: Phase = "preview"
+        self._in_background = False
         self._next_page = "memories"
         self.resize(600, 560)
         for each in (self.scope, self.dates):
@@ -87,12 +88,11 @@ class ImportDialog(Dialog):
 
     def preview(self) -> None:
         self._enter("preview", "Looking at what is there. You can import without waiting.")
-        self._start("Previewing the import", self._previewed, self._failed, dry_run=True)
+        self._start("Previewing the import", self._previewed, dry_run=True)
 
     def start_import(self) -> None:
         self._enter("importing", "Importing. The files are only read, never changed.")
-        done = partial(_announce, self._context, self._imported)
-        self._start("Importing", done, self._failed, watch=self.watch.isChecked())
+        self._start("Importing", self._imported, watch=self.watch.isChecked())
 
     def accept(self) -> None:
         if self._phase == "preview":
@@ -109,29 +109,16 @@ class ImportDialog(Dialog):
         self._drop_job()
         super().reject()
 
-    def _start(
-        self,
-        title: str,
-        done: Callable[[ImportReport], None],
-        failed: Callable[[MnemoscopeError], None],
-        **options: Any,
-    ) -> None:
+    def _start(self, title: str, done: Callable[[ImportReport], None], **options: Any) -> None:
         self._drop_job()
-        context = self._context
-
-        def unless_dropped(callback: Callable[[Any], None], value: Any) -> None:
-            if job is self._job:
-                call_back(callback, value)
-            elif isinstance(value, MnemoscopeError) and not options.get("dry_run"):
-                context.show_error(value)
-
-        options |= {"scope": self.scope.currentData(), "date_order": self.dates.currentData()}
-        job = self._job = context.start_job(
+        job = self._job = self._context.start_job(
             title,
             import_paths,
             self._paths,
-            done=partial(unless_dropped, done) if options.get("dry_run") else done,
-            failed=partial(unless_dropped, failed),
+            scope=self.scope.currentData(),
+            date_order=self.dates.currentData(),
+            done=lambda report: None if job in self._dropped else done(report),
+            failed=lambda error: None if job in self._dropped else self._failed(error),
             **options,
         )
         job.progressed.connect(self._show_progress)
@@ -144,7 +131,7 @@ class ImportDialog(Dialog):
     def _drop_job(self) -> None:
         if self._job:
             self._job.cancel()
-        self._job = None
+            self._dropped.append(self._job)
 
     def _enter(self, phase: Phase, status: str, tone: str = "") -> None:
         self._phase = phase
@@ -174,6 +161,9 @@ class ImportDialog(Dialog):
         self._report.show_report(report)
 
     def _imported(self, report: ImportReport) -> None:
+        self._context.notify(f"Imported: {report.summary()}", undoable=report.changed_anything)
+        if self._in_background:
+            return
         if report.changed_anything:
             self._enter("imported", "Imported. One Undo takes all of it back.", "good")
         else:
@@ -183,7 +173,9 @@ class ImportDialog(Dialog):
         self._report.show_report(report)
 
     def _failed(self, error: MnemoscopeError) -> None:
-        if not isinstance(error, CancelledError):
+        if self._in_background:
+            self._context.show_error(error)
+        elif not isinstance(error, CancelledError):
             self._enter("preview", str(error), "bad")
         elif self._phase == "importing":
             self._enter(
@@ -193,15 +185,10 @@ class ImportDialog(Dialog):
             self._enter("preview", "The preview was stopped. Nothing has changed.")
 
     def _step_aside(self) -> None:
-        self._job = None  # an import goes on, and the footer reports on it
+        self._in_background = True  # the widgets are deleted, and the footer reports on an import
         super().reject()
         if self._phase == "imported":
             self._context.go_to("sources", tab="agents")
-
-
-def _announce(context: Context, show: Callable[[ImportReport], None], report: ImportReport) -> None:
-    context.notify(f"Imported: {report.summary()}", undoable=report.changed_anything)
-    call_back(show, report)
 
 
 def _choice(name: str, *options: tuple[str, str | None]) -> QComboBox:

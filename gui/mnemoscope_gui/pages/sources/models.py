@@ -26,7 +26,7 @@ _EMBEDDERS = {
     "endpoint": "An OpenAI-compatible endpoint",
     "none": "None: keywords alone",
 }
-_ADDRESS = "http://localhost:11434/v1"
+_ADDRESS = "Such as http://localhost:11434/v1"
 
 
 class ModelCard(QFrame):
@@ -42,7 +42,7 @@ class ModelCard(QFrame):
         self.key = _line("Only if the endpoint needs one; kept outside the store")
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.key.textChanged.connect(self._edited)
-        self._key_row = panel(row((self.key, 1), button("Forget it", self._forget_key, "link")))
+        self._key_row = panel(row((self.key, 1), button("Forget the key", self._forget_key, "link")))
         self._outcome = label(wrap=True)
         self._test, self._save = button("Test", self.test), button("Save", self.save, "primary")
         for each in (self._test, self._save):
@@ -150,7 +150,7 @@ class EmbedderCard(ModelCard):
             self._kind.addItem(words, kind)
         self._folder = _line("Holds tokenizer.json and model.onnx")
         self._folder_row = panel(row((self._folder, 1), button("Choose…", self._choose_folder)))
-        self._url, self._model = _line(_ADDRESS), _line("nomic-embed-text")
+        self._url, self._model = _line(_ADDRESS), _line("Such as nomic-embed-text")
         self._lay_out(
             {
                 "recall.embedder": ("Use", self._kind, None),
@@ -191,7 +191,11 @@ class LanguageModelCard(ModelCard):
         self._lay_out(
             {
                 "distill.llm_url": ("Address", _line(_ADDRESS), None),
-                "distill.llm_model": ("Model", _line("The first that the endpoint lists"), None),
+                "distill.llm_model": (
+                    "Model",
+                    _line("Leave empty for the first that the endpoint lists"),
+                    None,
+                ),
             }
         )
 

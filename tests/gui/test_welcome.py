@@ -1,0 +1,69 @@
+import json
+
+from PySide6.QtCore import Qt
+
+from mnemoscope.sources import registry
+from mnemoscope.store import memories
+from tests.gui.driving import click, open_dialog, press, settle, shown_text
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def item_named(page, title):
+    [item] = page.found.tree.findItems(title, Qt.MatchFlag.MatchRecursive)
+    return item
+
+
+def toggle(window, title):
+    window.page.found.tree.setCurrentItem(item_named(window.page, title))
+    press(window, "Space")
+
+
+def test_the_first_run_imports_what_is_ticked_by_keyboard(open_window, store, home):
+    kept = write(home / ".claude/CLAUDE.md", "- Answer in British English\n")
+    write(home / ".codex/AGENTS.md", "- Never push without asking\n")
+    window = open_window("")
+    welcome = window.page
+    assert (window.page_name, "2 files" in shown_text(welcome)) == ("welcome", True)
+    toggle(window, "Codex")
+    press(window, "Ctrl+Return")
+    assert [each.text for each in memories.listed(store)] == ["Answer in British English"]
+    assert [(each.path, each.watched) for each in registry.sources(store)] == [(str(kept), True)]
+    assert item_named(welcome, "Claude Code").child(0).text(4) == "Imported"
+    click(window, "Show the memories", open_dialog(window))
+    assert window.page_name == "memories"
+
+
+def test_memory_can_be_taken_without_the_conversations_around_it(open_window, home):
+    project = home / ".claude/projects/-shop"
+    write(project / "a.jsonl", json.dumps({"cwd": str(home / "shop")}))
+    write(project / "memory/MEMORY.md", "- Use uv\n")
+    window = open_window("welcome")
+    found = window.page.found
+    assert (found.ticked(), item_named(window.page, "Memory of shop").text(4)) == (
+        [project.parent],
+        "Included",
+    )
+    toggle(window, "Conversations")
+    assert found.ticked() == [project / "memory"]
+    toggle(window, "Claude Code")
+    assert found.ticked() == [project.parent]
+    toggle(window, "Claude Code")
+    assert (found.ticked(), "Nothing is ticked" in shown_text(found)) == ([], True)
+
+
+def test_with_nothing_found_the_other_ways_in_remain(open_window, home, qtbot):
+    window = open_window("welcome")
+    assert "No agent memory was found" in shown_text(window.page)
+    write(home / ".gemini/GEMINI.md", "- Be brief\n")
+    click(window, "Look again")
+    assert window.page.found.ticked() == [home / ".gemini/GEMINI.md"]
+    with qtbot.waitSignal(window.context.demo_wanted):
+        click(window, "Open the demo")
+    click(window, "Connect an agent")
+    settle(window)
+    assert window.page.agents.isVisible()
