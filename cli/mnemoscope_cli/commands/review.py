@@ -9,9 +9,11 @@ from mnemoscope.errors import InvalidInputError
 from mnemoscope.review import queue
 from mnemoscope.review.items import Answer, Item
 from mnemoscope.review.kinds import KINDS
-from mnemoscope.store import memories
+from mnemoscope.store import memories, scopes
 from mnemoscope.text import one_line
 from mnemoscope_cli.session import Session, memory_line, pass_session
+
+AGENTS = ("claude", "claude-code", "codex", "cursor", "gemini")
 
 item_argument = click.argument("item_id", metavar="ID")
 revision_option = click.option("--revision", help="Refuse if the item is no longer at this revision.")
@@ -25,19 +27,23 @@ def review() -> None:
     mnemoscope maintain
     mnemoscope review list --kind skill
     mnemoscope review approve 3fa2 --to .claude/skills
+    mnemoscope review resolve 9c41 --keep 7be0
     """
 
 
 @review.command("list")
 @click.option("--kind", type=click.Choice(list(KINDS)))
+@click.option("--scope", help="Only the items of this project.")
 @click.option("--decided", is_flag=True, help="List past decisions instead.")
 @pass_session
-def list_items(session: Session, kind: str | None, decided: bool) -> None:
+def list_items(session: Session, kind: str | None, scope: str | None, decided: bool) -> None:
     """List the items, the most harmful first."""
+    scope = scope and scopes.resolve(session.store, scope)
     if decided:
-        items = [item for item in queue.decided(session.store, -1) if kind in (None, item.kind)]
+        past = queue.decided(session.store, -1)
+        items = [item for item in past if kind in (None, item.kind) and scope in (None, item.scope)]
     else:
-        items = queue.pending(session.store, kind)
+        items = queue.pending(session.store, kind, scope=scope)
     lines = [_line(item) for item in items] or ["Nothing is there. `mnemoscope maintain` looks for more."]
     session.report({"items": [item.to_json() for item in items]}, lines)
 
@@ -54,14 +60,26 @@ def show(session: Session, item_id: str) -> None:
 @review.command()
 @item_argument
 @click.option("--to", "folders", multiple=True, type=click.Path(path_type=Path), help="A folder of skills.")
+@click.option(
+    "--agent", "agents", multiple=True, type=click.Choice(AGENTS), help="Write a skill for this agent."
+)
+@click.option("--user", "for_user", is_flag=True, help="Write a skill for all projects, not only its own.")
 @click.option("--text", help="Approve it in this wording.")
 @revision_option
 @pass_session
 def approve(
-    session: Session, item_id: str, folders: tuple[Path, ...], text: str | None, revision: str | None
+    session: Session,
+    item_id: str,
+    folders: tuple[Path, ...],
+    agents: tuple[str, ...],
+    for_user: bool,
+    text: str | None,
+    revision: str | None,
 ) -> None:
-    """Accept what an item proposes."""
-    _decide(session, item_id, Answer("approve", text, folders), revision)
+    """Accept what an item proposes: write a skill, archive junk, merge duplicates."""
+    fields = {"agents": list(agents), "level": for_user and "user"}
+    given = {name: value for name, value in fields.items() if value}
+    _decide(session, item_id, Answer("approve", text, folders, given), revision)
 
 
 @review.command()
@@ -108,4 +126,7 @@ def _line(item: Item) -> str:
 
 def _whole(session: Session, item: Item) -> Iterator[str]:
     yield from (_line(item), "", item.preview, "")
+    for name in ("note", "diff"):
+        if item.payload.get(name):
+            yield from (str(item.payload[name]), "")
     yield from map(memory_line, memories.by_ids(session.store, item.memory_ids[:10]))

@@ -7,9 +7,15 @@ from mnemoscope.masking.finder import Match, Span, finder, is_placeholder
 
 Sort = Literal["password", "key", "doubtful"]
 
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 _SAID = re.compile(
     r"(?: (?:for|of|to|on|in|at)(?: \S{1,40}){1,5}?)?"
-    r"(?: (?:is|was)(?: now| still)?(?: (?:set|changed|reset) to)?| (?:has been )?(?:changed |reset |set )to):? "
+    r"(?: (?:is|was)(?: now| still)?(?: (?:set|changed|reset) to)?"
+    r"| (?:has been )?(?:changed |reset |set )to):? "
     r"| to (?=\S)",
     re.IGNORECASE,
 )
@@ -22,72 +28,14 @@ _NAME_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WORD_BEFORE = re.compile(r"([A-Za-z]+) $")
 
 _PASSWORDS = ("password", "passwd", "passphrase", "passcode", "pwd")
-_KEY_OWNERS = frozenset(
-    [
-        "api",
-        "secret",
-        "access",
-        "private",
-        "account",
-        "signing",
-        "encryption",
-        "master",
-        "license",
-        "licence",
-        "auth",
-        "app",
-        "client",
-        "subscription",
-        "service",
-        "admin",
-        "shared",
-        "consumer",
-        "session",
-        "deploy",
-        "webhook",
-        "application",
-        "storage",
-    ]
-)
-_ABOUT_A_SECRET = frozenset(
-    [
-        "id",
-        "ids",
-        "name",
-        "names",
-        "file",
-        "path",
-        "dir",
-        "url",
-        "uri",
-        "endpoint",
-        "type",
-        "count",
-        "length",
-        "len",
-        "size",
-        "limit",
-        "usage",
-        "env",
-        "var",
-        "field",
-        "header",
-        "prefix",
-        "ref",
-        "arn",
-        "sha",
-        "hash",
-        "commit",
-        "version",
-        "policy",
-        "pattern",
-        "regex",
-        "label",
-        "error",
-        "format",
-        "fingerprint",
-    ]
-)
+_KEY_OWNERS = _words("""
+    api secret access private account signing encryption master license licence auth app client
+    subscription service admin shared consumer session deploy webhook application storage
+""")
+_ABOUT_A_SECRET = _words("""
+    id ids name names file path dir url uri endpoint type count length len size limit usage env var field
+    header prefix ref arn sha hash commit version policy pattern regex label error format fingerprint
+""")
 _CODE = re.compile(
     r"[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[{].*)"  # a call or an index
     r"|[&*!@]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_]*)+!?"  # an attribute
@@ -101,118 +49,16 @@ _TERM = re.compile(
     r"(?i)(?:base|sha-?|md|utf-?|aes-?|rsa-?|[hre]s|oauth|argon|pbkdf|ed|x|u?int|v|k)\d[\d.]*(?:id|s)?(?:-[a-z]+)*"
     r"|1password|[\w-]+-(?:\w+ed|only|bit|byte|chars?|characters?|digits?)|\d+(?:\+|-\d+)"
 )
-_ORDINARY = frozenset(
-    [
-        "str",
-        "string",
-        "text",
-        "bool",
-        "boolean",
-        "int",
-        "bytes",
-        "any",
-        "none",
-        "null",
-        "nil",
-        "undefined",
-        "true",
-        "false",
-        "yes",
-        "no",
-        "on",
-        "off",
-        "not",
-        "optional",
-        "await",
-        "new",
-        "self",
-        "this",
-        "value",
-        "input",
-        "env",
-        "prompt",
-        "secretstr",
-        "varchar",
-        "required",
-        "empty",
-        "blank",
-        "wrong",
-        "right",
-        "correct",
-        "incorrect",
-        "invalid",
-        "valid",
-        "weak",
-        "strong",
-        "long",
-        "short",
-        "secret",
-        "private",
-        "public",
-        "safe",
-        "secure",
-        "insecure",
-        "mandatory",
-        "necessary",
-        "unknown",
-        "unset",
-        "set",
-        "reset",
-        "sent",
-        "kept",
-        "known",
-        "shown",
-        "lost",
-        "gone",
-        "forgotten",
-        "stolen",
-        "written",
-        "given",
-        "fine",
-        "good",
-        "bad",
-        "okay",
-        "same",
-        "different",
-        "unique",
-        "random",
-        "temporary",
-        "simple",
-        "complex",
-        "easy",
-        "hard",
-        "old",
-        "stale",
-        "there",
-        "here",
-        "below",
-        "above",
-        "elsewhere",
-        "present",
-        "absent",
-        "ready",
-        "too",
-        "default",
-        "plaintext",
-        "sensitive",
-        "confidential",
-        "important",
-        "enough",
-        "inherit",
-        "again",
-        "manager",
-        "login",
-        "auth",
-        "out",
-        "due",
-        "case-sensitive",
-        "write-only",
-        "read",
-        "write",
-        "always",
-        "never",
-    ]
-)
+_ORDINARY = _words("""
+    str string text bool boolean int bytes any none null nil undefined true false yes no on off not
+    optional await new self this value input env prompt secretstr varchar required empty blank wrong right
+    correct incorrect invalid valid weak strong long short secret private public safe secure insecure
+    mandatory necessary unknown unset set reset sent kept known shown lost gone forgotten stolen written
+    given fine good bad okay same different unique random temporary simple complex easy hard old stale
+    there here below above elsewhere present absent ready too default plaintext sensitive confidential
+    important enough inherit again manager login auth out due case-sensitive write-only read write always
+    never
+""")
 _INFLECTED = ("ed", "ing", "ly", "able", "ible")
 
 

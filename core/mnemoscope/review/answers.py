@@ -1,6 +1,4 @@
-"""What the kinds of item about facts have in common: identities, previews and reading an answer."""
-
-import textwrap
+"""What the kinds of item about facts have in common: identities, and reading an answer."""
 
 from mnemoscope.curation.edits import revise
 from mnemoscope.errors import InvalidInputError
@@ -8,23 +6,12 @@ from mnemoscope.review.items import Answer
 from mnemoscope.store import Store, memories
 from mnemoscope.store.changes import Change
 from mnemoscope.text import digest, normalised
-from mnemoscope.values import Record, Status
-
-_PREVIEW_LIMIT = 4000
+from mnemoscope.values import Status
 
 
 def wording_of(scope: str, *texts: str) -> str:
     """An identity made of words, so that a decision outlasts a re-import and a new wording is asked anew."""
     return digest(scope, *sorted(map(normalised, texts)))
-
-
-def quoted(text: str) -> str:
-    shown = text if len(text) <= _PREVIEW_LIMIT else text[:_PREVIEW_LIMIT] + "…"
-    return textwrap.indent(shown, "    ")
-
-
-def provenance(record: Record) -> str:
-    return ", ".join(filter(None, (f"from the {record.source}", record.at[:10], record.origin)))
 
 
 def new_wording(answer: Answer) -> str | None:

@@ -38,6 +38,11 @@ class Item:
         shown = {
             name: getattr(self, name) for name in ("id", "kind", "title", "preview", "scope", "revision")
         }
+        shown |= {
+            name: self.payload[name]
+            for name in ("reason", "sentence", "note", "diff")
+            if name in self.payload
+        }
         return shown | {"memory_ids": list(self.memory_ids), "state": self.state, "choice": self.choice}
 
 

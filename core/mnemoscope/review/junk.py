@@ -1,21 +1,14 @@
 """A fragment, or a passing state, that was stored as a fact."""
 
-from typing import NamedTuple
-
-from mnemoscope.review.answers import is_approval, new_wording, provenance, quoted, settle, wording_of
+from mnemoscope.review.answers import is_approval, new_wording, settle, wording_of
 from mnemoscope.review.items import Answer, Item, Outcome, ReviewKind
+from mnemoscope.review.language.flaws import Flaw
+from mnemoscope.review.previews import provenance, quoted
 from mnemoscope.review.proposals import Proposal
 from mnemoscope.store import Store
 from mnemoscope.store.changes import Change
 from mnemoscope.text import one_line
 from mnemoscope.values import Record
-
-
-class Flaw(NamedTuple):
-    reason: str
-    harm: float
-    suggestion: str = ""
-    """A wording that would mend it, drawn from its source sentence."""
 
 
 def junk_proposal(record: Record, flaw: Flaw, sentence: str = "") -> Proposal:

@@ -1,8 +1,9 @@
 """Items about two facts, the older first."""
 
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.review.answers import provenance, quoted, wording_of
+from mnemoscope.review.answers import wording_of
 from mnemoscope.review.items import Item
+from mnemoscope.review.previews import provenance, quoted
 from mnemoscope.review.proposals import Proposal
 from mnemoscope.values import Record
 

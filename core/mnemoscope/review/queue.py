@@ -15,6 +15,10 @@ from mnemoscope.store.file_changes import change_files
 from mnemoscope.text import counted
 
 _KNOWN_KIND = f"kind IN ({', '.join(map(repr, kinds.KINDS))})"
+# An item whose payload names a device is about that device's files, and waits nowhere else.
+_WAITS_HERE = (
+    "state = 'pending' AND coalesce(payload ->> 'device' = (SELECT value FROM meta WHERE key = 'device'), 1)"
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def get(store: Store, item_id: str) -> Item:
         return _shown(store, found[0])
 
 
-def pending(store: Store, kind: str | None = None, limit: int = -1) -> list[Item]:
+def pending(store: Store, kind: str | None = None, limit: int = -1, scope: str | None = None) -> list[Item]:
     """What waits, by harm and then by how often it is served. Items about one memory are adjacent."""
     if kind is not None:
         kinds.check_kind(kind)
@@ -60,9 +64,9 @@ def pending(store: Store, kind: str | None = None, limit: int = -1) -> list[Item
     with store.reading():
         items = select(
             store,
-            f"state = 'pending' AND kind = coalesce(?, kind)"
+            f"{_WAITS_HERE} AND kind = coalesce(?, kind) AND scope = coalesce(?, scope)"
             f" ORDER BY CASE kind {harm} END, {served} DESC, weight DESC, opened DESC, id LIMIT ?",
-            (kind, limit),
+            (kind, scope, limit),
         )
         return [_shown(store, item) for item in _grouped(items)]
 
@@ -78,7 +82,7 @@ def about(store: Store, memory_id: str) -> list[Item]:
 
 
 def pending_counts(store: Store) -> dict[str, int]:
-    sql = f"SELECT kind, count(*) FROM review_items WHERE state = 'pending' AND {_KNOWN_KIND} GROUP BY kind"
+    sql = f"SELECT kind, count(*) FROM review_items WHERE {_WAITS_HERE} AND {_KNOWN_KIND} GROUP BY kind"
     return dict(store.query(sql))
 
 

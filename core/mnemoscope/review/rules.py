@@ -2,8 +2,10 @@
 
 from mnemoscope.curation import intake
 from mnemoscope.curation.statements import prepare
-from mnemoscope.review.answers import is_approval, new_wording, quoted, settle, wording_of
+from mnemoscope.review.answers import is_approval, new_wording, settle, wording_of
 from mnemoscope.review.items import Answer, Item, Outcome, ReviewKind
+from mnemoscope.review.language.stated import StatedRule
+from mnemoscope.review.previews import quoted
 from mnemoscope.review.proposals import Proposal
 from mnemoscope.store import Store, memories
 from mnemoscope.store.changes import Change
@@ -16,8 +18,9 @@ def rule_identity(scope: str, text: str) -> str:
     return wording_of(scope, text.rstrip(".!"))
 
 
-def rule_proposal(text: str, sentence: str, reason: str, messages: list[Record]) -> Proposal:
-    """`messages` are those that state it, and `sentence` is from the first."""
+def rule_proposal(rule: StatedRule, messages: list[Record]) -> Proposal:
+    """`messages` are those that state it, and its sentence is from the first."""
+    text, sentence, reason = rule
     first = messages[0]
     times = f", and in {counted(len(messages) - 1, 'more message')}" if len(messages) > 1 else ""
     preview = (
@@ -30,7 +33,7 @@ def rule_proposal(text: str, sentence: str, reason: str, messages: list[Record])
         preview,
         [message.id for message in messages],
         first.scope,
-        {"reason": reason, "sentence": sentence, "text": text},
+        rule._asdict(),
         holds_while=[first.id],
         weight=len(messages),
     )

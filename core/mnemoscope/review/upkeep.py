@@ -8,7 +8,7 @@ CURSOR = "review.tick"
 
 
 def is_due(store: Store) -> bool:
-    return standings.last_tick(store) > int(store.meta(CURSOR, "0"))
+    return standings.last_tick(store) != int(store.meta(CURSOR, "0"))
 
 
 def run(store: Store, progress: Progress) -> StepReport:

@@ -76,29 +76,8 @@ def test_what_only_resembles_a_secret_is_untouched(text):
     assert mask(text) == text
 
 
-PIECES = [
-    *SELF_EVIDENT,
-    *[
-        "password",
-        "token",
-        "api_key",
-        "secret",
-        "Bearer",
-        "is",
-        "://",
-        "@",
-        ":",
-        "=",
-        '"',
-        "'",
-        "\\",
-        "-p",
-        "mysql",
-        "a1B2c3d4",
-        "é",
-        "İ",
-    ],
-]
+MARKERS = "password token api_key secret Bearer is :// @ : = \" ' \\ -p mysql a1B2c3d4 é İ"
+PIECES = [*SELF_EVIDENT, *MARKERS.split()]
 
 
 @given(st.lists(st.sampled_from([*PIECES, MASK, " ", " ", "\n"]) | st.text(max_size=3), max_size=14))

@@ -1,0 +1,1 @@
+"""Reading short English statements with word lists and rules, so that no model is needed."""

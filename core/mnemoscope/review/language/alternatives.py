@@ -1,0 +1,115 @@
+"""Families of words of which a thing usually has one: a meeting has one weekday, a project one bundler."""
+
+from mnemoscope.review.language.lexicon import aliases
+
+# Words joined by a slash do not rule each other out.
+_FAMILIES = {
+    "weekday": "monday tuesday wednesday thursday friday saturday sunday",
+    "season": "spring summer autumn/fall winter",
+    "time of day": "morning afternoon evening/night",
+    "color": "red green blue yellow orange purple pink black white gray silver brown blonde teal",
+    "language": "english german french spanish italian portuguese dutch swedish polish russian ukrainian turkish"
+    " arabic hebrew hindi chinese/mandarin japanese korean greek",
+    "country": "usa canada mexico brazil argentina chile peru colombia uk/england/scotland/wales ireland france"
+    " germany spain portugal italy netherlands belgium switzerland austria poland czechia sweden norway denmark"
+    " finland iceland greece turkey ukraine russia israel egypt nigeria kenya india pakistan china japan korea"
+    " vietnam thailand indonesia australia",
+    "state": "california texas florida oregon colorado ohio illinois massachusetts arizona michigan virginia"
+    " ontario quebec bavaria",
+    "continent": "europe/eu asia africa",
+    "occupation": "nurse teacher doctor/surgeon/dentist lawyer engineer/developer/programmer designer accountant"
+    " architect chef pilot journalist pharmacist electrician plumber scientist librarian mechanic",
+    "marital status": "married single/divorced/widowed",
+    "diet": "vegan/vegetarian pescatarian omnivore/carnivore",
+    "drink": "tea coffee",
+    "animal": "cat dog",
+    "seat": "window aisle",
+    "transport": "bus train/subway/metro car bike/bicycle foot",
+    "channel": "email phone/call slack sms/text",
+    "hand": "left-handed right-handed",
+    "side": "left right",
+    "compass": "north south east west",
+    "system of units": "metric imperial",
+    "temperature scale": "celsius fahrenheit",
+    "currency": "usd/dollar eur/euro gbp/pound jpy/yen",
+    "time zone": "utc/gmt local cet/cest pst/pdt/pacific est/edt/eastern cst ist jst",
+    "workplace": "remote/remotely/home office/onsite/on-site hybrid",
+    "working hours": "full-time part-time",
+    "shade": "dark light",
+    "length": "short detailed/long",
+    "tone": "formal casual/informal",
+    "speed": "fast/quick slow",
+    "height": "high medium low",
+    "size": "big small",
+    "cost": "free paid",
+    "temperature": "hot/warm cold/iced",
+    "skill": "beginner/novice/junior expert/senior/advanced",
+    "temperament": "introvert extrovert",
+    "earliness": "early late",
+    "order": "before after",
+    "sorting": "ascending descending",
+    "recency": "newest/latest oldest",
+    "place in line": "first last",
+    "control": "automatic manual",
+    "timing": "sync async",
+    "concurrency": "parallel/concurrently sequentially/serially/sequential",
+    "threading": "single-threaded multi-threaded/multithreaded",
+    "loading": "lazy/lazily eager/eagerly",
+    "typing": "static/statically dynamic/dynamically",
+    "anchoring": "absolute relative",
+    "audience": "internal external",
+    "tier": "client/client-side server/server-side",
+    "multiplicity": "single_ double",
+    "indentation": "tab space",
+    "letter case": "snake_case camelcase pascalcase kebab-case uppercase lowercase",
+    "line ending": "lf crlf",
+    "encoding": "utf-8 utf-16 latin-1 ascii",
+    "export style": "default_ named_",
+    "architecture": "monolith/monolithic microservice",
+    "repository layout": "monorepo polyrepo",
+    "merge style": "rebase merge_ squash",
+    "trunk": "main master develop trunk",
+    "log level": "trace debug info warning error",
+    "programming language": "python java kotlin go rust ruby php c# c++ swift scala elixir typescript"
+    " javascript/node haskell dart",
+    "data format": "json xml yaml toml csv protobuf parquet ini",
+    "API style": "rest graphql grpc soap",
+    "web protocol": "http https",
+    "transport protocol": "tcp udp",
+    "database": "postgres mysql mariadb sqlite mongodb oracle dynamodb cassandra cockroachdb",
+    "cache": "redis memcached valkey",
+    "message broker": "kafka rabbitmq sqs nats",
+    "cloud": "aws/s3/ec2 azure gcp/gcs heroku vercel netlify digitalocean hetzner fly.io",
+    "code host": "github gitlab bitbucket",
+    "version control": "git mercurial svn/subversion",
+    "CI service": "github_actions jenkins circleci travis gitlab_ci buildkite teamcity",
+    "JavaScript package manager": "npm pnpm yarn bun",
+    "Python package manager": "pip poetry uv pipenv conda pdm",
+    "build tool": "maven gradle bazel",
+    "bundler": "webpack vite rollup esbuild parcel",
+    "interface framework": "react/next.js vue/nuxt angular svelte",
+    "web framework": "django flask fastapi rails express laravel",
+    "JavaScript test runner": "jest vitest mocha jasmine",
+    "Python test runner": "pytest unittest nose",
+    "browser test runner": "playwright cypress selenium",
+    "web server": "nginx apache caddy",
+    "provisioning tool": "terraform pulumi cloudformation",
+    "password hash": "bcrypt argon2 scrypt pbkdf2 md5 sha-1/sha1 sha-256/sha256",
+    "license": "mit apache-2.0 gpl/gplv3/gpl-3.0 bsd agpl mpl",
+    "operating system": "windows macos/mac linux/ubuntu/debian/fedora/alpine",
+    "phone system": "ios/iphone android",
+    "editor": "vim/neovim emacs vscode intellij/pycharm sublime zed",
+    "shell": "bash zsh fish powershell",
+    "browser": "chrome firefox safari",
+    "tracker": "jira linear trello asana",
+}
+
+FAMILY_OF: dict[str, tuple[str, str]] = {
+    word: (family, member) for family, listed in _FAMILIES.items() for word, member in aliases(listed).items()
+}
+"""Each word's family, and the member that it counts as."""
+
+TIMES = frozenset({"weekday", "season", "time of day"})
+REGIONS = frozenset({"country", "state", "continent"})
+MIXED_FREELY = frozenset({"programming language", "data format", "language", "color", "channel", "transport"})
+"""Families of which one project or person may well use several, unless a purpose is named."""

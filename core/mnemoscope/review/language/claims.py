@@ -1,0 +1,243 @@
+"""What a fact claims: its terms, their roles, and whether it affirms or denies them."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from mnemoscope.review.language import lexicon, meanings
+from mnemoscope.review.language.predicate import Predicate, find_predicate
+from mnemoscope.review.language.quantities import Quantity, read_quantity
+from mnemoscope.review.language.tokens import CONTRAST, lemma, sentences, stem, tokens
+
+Role = Literal["topic", "subject", "verb", "object", "adjunct", "condition", "rival"]
+Mode = Literal["is", "may", "need"]
+
+LONGEST = 400
+"""Characters. The sentences of a longer text depend on each other too much to be compared one by one."""
+
+_LABEL = re.compile(r"([^:=]{1,60}?)(?::\s+|\s*=\s*(?![=>]))(?=\S)")
+_ASIDES = re.compile(r"(?i)(?:note|important|rule|fact|reminder|preference|update|correction|decision)")
+_REASON = re.compile(r"(?i),? (?:because|so that|since it|as it) .*")
+_CLAUSE_BREAK = re.compile(r"; +")
+_NEGATIVE_PREFIX = re.compile(r"non-?(\w{4,})|un(?!der|i[tqfo])(\w{3,}(?:ed|ble))")
+
+
+@dataclass(slots=True)
+class Term:
+    key: str
+    """Equal for two words that mean the same."""
+    word: str
+    written: str
+    role: Role
+    phrase: int
+    """Terms between one preposition and the next share this number."""
+    preposition: str = ""
+    determiner: str = ""
+    is_name: bool = False
+    quantity: Quantity | None = None
+
+
+@dataclass(slots=True)
+class Claim:
+    terms: list[Term] = field(default_factory=list)
+    verb: str = ""
+    denied: bool = False
+    mode: Mode = "is"
+    firm: bool = False
+    """An order, or said with "must" or "should"."""
+    hedged: bool = False
+    past: bool = False
+    passive: bool = False
+    labelled: bool = False
+    """Written as `name: value`."""
+    keys: frozenset[str] = frozenset()
+
+    def having(self, *roles: Role) -> list[Term]:
+        return [term for term in self.terms if term.role in roles]
+
+
+def claims_of(text: str) -> list[Claim]:
+    if len(text) > LONGEST:
+        return []
+    topic, text = _topic_and_rest(text.strip())
+    clauses = [clause for sentence in sentences(text) for clause in _CLAUSE_BREAK.split(sentence)]
+    found = []
+    for place, clause in enumerate(clauses):
+        claim = _ClaimReader(_REASON.sub("", clause), topic).read()
+        refers_back = place > 0 and clause.partition(" ")[0].lower() in lexicon.BACK_REFERENCES
+        claim.hedged |= refers_back or clause.endswith("?") or (place > 0 and len(claim.terms) < 2)
+        found += _with_rival(claim)
+    for claim in found:
+        claim.keys = frozenset(term.key for term in claim.terms)
+    return [claim for claim in found if claim.terms]
+
+
+def gives_a_reason(text: str) -> bool:
+    """Claims leave reasons out, so such a text says more than they do."""
+    return bool(_REASON.search(text))
+
+
+def _topic_and_rest(text: str) -> tuple[list[str], str]:
+    """In "Shop: ships on Mondays", all is said of Shop. In "Editor: vim", the label is the subject."""
+    label = _LABEL.match(text)
+    if not label:
+        return [], text
+    rest, named = text[label.end() :], tokens(label[1])
+    if _ASIDES.fullmatch(label[1].strip("*")):
+        return [], rest
+    is_sentence = _LABEL.match(rest) or (len(rest.split()) > 1 and find_predicate(tokens(rest.lower())))
+    return (named, rest) if is_sentence or len(named) > 5 else ([], text)
+
+
+def _with_rival(claim: Claim) -> list[Claim]:
+    """ "Use pnpm, not npm" makes two claims."""
+    rivals = claim.having("rival")
+    if not rivals:
+        return [claim]
+    rest = [term for term in claim.terms if term.role != "rival"]
+    chosen = [term for term in rest if term.phrase == rivals[0].phrase - 1 and term.role != "verb"]
+    if claim.denied or not chosen:
+        return [replace(claim, hedged=True)]
+    like = chosen[0]
+    others = [
+        replace(term, role=like.role, phrase=like.phrase, preposition=like.preposition) for term in rivals
+    ]
+    denial = replace(claim, terms=[term for term in rest if term not in chosen] + others, denied=True)
+    return [replace(claim, terms=rest), denial]
+
+
+class _ClaimReader:
+    def __init__(self, clause: str, topic: list[str]) -> None:
+        self._claim = Claim()
+        if label := _LABEL.match(clause):
+            self._claim.labelled = True
+            subject = tokens(label[1])
+            self._written = [*subject, "is", *tokens(clause[label.end() :])]
+        else:
+            self._written = tokens(clause)
+        self._words = [word.lower() for word in self._written]
+        predicate = Predicate(len(subject), len(subject)) if label else find_predicate(self._words)
+        self._predicate = predicate or Predicate(1, -1)
+        self._role: Role = "subject"
+        self._phrase, self._preposition, self._determiner = 0, "", ""
+        self._claim.terms = [
+            Term(stem(lemma(word.lower())), word.lower(), word, "topic", -1) for word in topic
+        ]
+
+    def read(self) -> Claim:
+        claim, place = self._claim, 0
+        claim.past, claim.passive = self._predicate.past, self._predicate.passive
+        claim.firm = self._predicate.command
+        while place < len(self._words):
+            if place == self._predicate.start:
+                self._begin("object")
+            place += self._take(place)
+        self._fold_opposites()
+        return claim
+
+    def _begin(self, role: Role, preposition: str = "") -> None:
+        self._role, self._preposition, self._determiner = role, preposition, ""
+        self._phrase += 1
+
+    def _take(self, place: int) -> int:
+        word = self._words[place]
+        if place == self._predicate.verb:
+            self._take_verb(place)
+        elif measured := read_quantity(self._words, place):
+            quantity, length = measured
+            term = self._add(place, " ".join(quantity).removesuffix(".?"))
+            term.quantity, term.written = quantity, " ".join(self._written[place : place + length])
+            return length
+        elif not (self._take_marker(place) or self._take_boundary(place)):
+            self._add(place, stem(lemma(word)))
+        return 1
+
+    def _add(self, place: int, key: str) -> Term:
+        written = self._written[place]
+        is_name = not written.replace("-", "").isalpha() or not written[place == 0 :].islower()
+        term = Term(key, lemma(self._words[place]), written, self._role, self._phrase, self._preposition)
+        term.determiner, term.is_name = self._determiner, is_name and written != "I"
+        self._claim.terms.append(term)
+        return term
+
+    def _take_verb(self, place: int) -> None:
+        claim, word = self._claim, self._words[place]
+        verb = "be" if word in lexicon.COPULAS else "have" if word in ("has", "had") else lemma(word)
+        claim.verb = "use" if verb == "prefer" and claim.firm else verb
+        if self._take_modality(verb) or self._take_modality(word.removesuffix("ed").removesuffix("t")):
+            claim.verb = "need" if claim.mode == "need" else "use"
+        elif claim.verb not in meanings.EMPTY_VERBS and word not in lexicon.AUXILIARIES:
+            term = self._add(place, stem(verb))
+            term.role, term.is_name = "verb", False
+
+    def _take_modality(self, word: str) -> bool:
+        word = {"bann": "ban", "discourag": "discourage", "prohibi": "prohibit"}.get(word, word)
+        if word in meanings.PERMITS or word in meanings.REQUIRES or word in meanings.WAIVES:
+            self._claim.mode = "may" if word in meanings.PERMITS else "need"
+        elif word not in meanings.FORBIDS:
+            return False
+        self._claim.denied ^= word in meanings.FORBIDS or word in meanings.WAIVES
+        return True
+
+    def _take_marker(self, place: int) -> bool:
+        """A word that colours the claim and is no term of it."""
+        claim, word = self._claim, self._words[place]
+        if self._role == "condition" and word in lexicon.NEGATORS:
+            return False
+        if word in lexicon.NEGATORS or (word == "without" and not claim.denied):
+            claim.denied ^= word != "nor"
+        elif word in lexicon.HEDGES:
+            claim.hedged = True
+        elif word in lexicon.DETERMINERS:
+            self._determiner = word
+        elif word in lexicon.AUXILIARIES:
+            claim.firm |= word in ("must", "should", "shall")
+            self._take_modality(word)
+        elif (
+            claim.verb == "be"
+            and self._role == "object"
+            and not self._determiner
+            and self._ends_phrase(place)
+        ):
+            return self._take_modality(word) or word in lexicon.FILLERS
+        else:
+            return word in lexicon.FILLERS or word == "'s"
+        return True
+
+    def _ends_phrase(self, place: int) -> bool:
+        return place + 1 == len(self._words) or self._words[place + 1] in lexicon.PREPOSITIONS
+
+    def _take_boundary(self, place: int) -> bool:
+        word, in_predicate = self._words[place], place >= self._predicate.start
+        prefers = word in ("over", "to") and "prefer" in map(lemma, self._words[:place])
+        if word == CONTRAST or (prefers and self._role == "object" and place > self._predicate.verb + 1):
+            self._begin("rival")
+        elif word in lexicon.SUBORDINATORS and place > 0:
+            self._begin("condition" if in_predicate else "subject")
+            if word in ("unless", "although", "though"):
+                self._add(place, word)
+        elif word in lexicon.PREPOSITIONS:
+            if word != "of" and self._words[place - 1] != CONTRAST:
+                stays = not in_predicate or self._role == "condition"
+                self._begin(self._role if stays else "adjunct", word)
+            if word in lexicon.MEANINGFUL_PREPOSITIONS:
+                self._add(place, word)
+        else:
+            return word in (",", ":", "that")
+        return True
+
+    def _fold_opposites(self) -> None:
+        """ "Disabled" is "not enabled" where it is what is said of the subject, not where it picks one out."""
+        claim = self._claim
+        said = claim.having("verb") + claim.having("object")[-1:]
+        for term in said:
+            written = term.written.lower()
+            prefixed = _NEGATIVE_PREFIX.fullmatch(written)
+            listed = next((each for each in (written, term.word) if each in meanings.OPPOSITES), None)
+            plain = meanings.OPPOSITES[listed] if listed else prefixed and (prefixed[1] or prefixed[2])
+            if plain and plain != listed:
+                claim.denied = not claim.denied
+                term.word = lemma(plain)
+                term.key = stem(term.word)
+                if term.role == "verb":
+                    claim.verb = term.word

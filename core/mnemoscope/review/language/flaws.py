@@ -1,0 +1,137 @@
+"""Signs that a stored fact is a fragment, or was only true for a moment."""
+
+import re
+from typing import NamedTuple
+
+from mnemoscope.review.language import lexicon
+from mnemoscope.review.language.comparing import DENIAL, compare, meaning_of
+from mnemoscope.review.language.predicate import find_predicate
+
+
+class Flaw(NamedTuple):
+    reason: str
+    harm: float
+    suggestion: str = ""
+    """A wording that would mend it, drawn from its source sentence."""
+
+
+_SHORT = 300
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_NEGATION = r"\b(?:do not|don['’]t|never|not|no|avoid(?:ing)?|without|stop|dislikes?|hates?|refrain from)\b"
+_HAS_NEGATION = re.compile(_NEGATION + r"|n['’]t\b", re.IGNORECASE)
+_NEGATION_BEFORE = re.compile(
+    rf"(?:{_NEGATION}|\w+n['’]t)(?: (?:ever|to|use|using|make|making|do|add|want|like|any|the|a|an))* $",
+    re.IGNORECASE,
+)
+_CLAUSE_START = re.compile(r".*(?:[.:;,!?] | (?:and|but|so) |^)(?:please )?", re.IGNORECASE)
+_NEVER_LAST = lexicon.words("the an and or but because whose than its their your our my whether unless if")
+_DANGLING = lexicon.words(
+    "a of to with for from into by at via without between is are was were must should will has"
+)
+_STRANDS = re.compile(
+    r"\b(?:what|who|whom|which|where|how|that|as|when|whatever|wherever|if|unless|you|they|it|we|i)\b"
+    r"|\bto \w+(?: \w+)? \w+$|(?:ed|ing|have|want|need)s? \w+$"
+)
+_HALF_A_CLAUSE = re.compile(r"\b(?:when|if|unless|because|whenever) (?:the|a|an) (?:[a-z]+(?<!s)(?<!ed))$")
+_QUOTED_CODE = re.compile(r"`[^`]*`|\"[^\"]*\"|[:;]-?\(")
+_MOMENT = re.compile(
+    r"\b(?:right now|at the moment|just now|as we speak|(?:in|for|during) this (?:session|chat|conversation)"
+    r"|(?:a|\d+|a few) (?:moments?|seconds?|minutes?) ago|(?:is|am|are|['’]m) about to)\b"
+    r"|\b(?:currently|still|now) (?:failing|waiting|debugging|investigating|editing|looking|trying|down|broken"
+    r"|compiling|building|loading|downloading|installing|rebuilding|in progress|red|stuck|fixing|viewing|running$"
+    r"|running (?:the|tests))\b"
+    r"|\b(?:is|am|are) (?:waiting for|tired|hungry|on (?:a call|lunch))\b"
+    r"|\b(?:is|are) (?:\w+ ){1,3}(?:today|tonight|this (?:morning|afternoon|evening))\W*$"
+    r"|^(?:waiting for|let me|let['’]s|i['’]ll now|i will now|now i)\b",
+    re.IGNORECASE,
+)
+_STANDING = re.compile(
+    r"\b(?:if|when|whenever|while|unless|always|never|before|must|should)\b", re.IGNORECASE
+)
+_CHATTER = re.compile(
+    r"(?:(?:ok(?:ay)?|yes|no|sure|thanks?|thank you|got it|done|great|hi|hello|sounds good|go ahead|please"
+    r"|continue|you['’]re welcome|no problem|n/a)\W*)+",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(
+    r"(?:what|why|how|who|where|when|can|could|is|are|do|does|should)\b[^.!\n]*\?", re.IGNORECASE
+)
+_LABEL = re.compile(r"[^:\n]{1,60}: +")
+
+
+def flaw_of(text: str, sentence: str = "", *, typed: bool = False) -> Flaw | None:
+    """`sentence` is what the fact was drawn from. What a person `typed` may be terser than what a tool cut out."""
+    text = text.strip()
+    if sentence and (flaw := _against_its_source(text, sentence)):
+        return flaw
+    if reason := _fragment(text, typed):
+        return Flaw(reason, 2, sentence if text.casefold() in sentence.casefold() else "")
+    if len(text) <= _SHORT and _MOMENT.search(text) and not _STANDING.search(text):
+        if not lexicon.is_command(text.lower().split()) or text.lower().startswith("let"):
+            return Flaw("This describes a moment, and will soon be untrue.", 1)
+    return None
+
+
+def _against_its_source(text: str, sentence: str) -> Flaw | None:
+    words, source = " ".join(text.split()).rstrip("."), " ".join(sentence.split())
+    found = re.search(rf"(?<!\w){re.escape(words)}", source, re.IGNORECASE) if len(words) <= _SHORT else None
+    if not found:
+        verdict = compare(meaning_of(text), meaning_of(sentence))
+        if verdict and verdict.reason == DENIAL:
+            return Flaw("This says the opposite of its source sentence.", 3, source)
+        return None
+    before, after = source[max(0, found.start() - _SHORT) : found.start()], source[found.end() :]
+    start = _CLAUSE_START.match(before)
+    lead = before[start.end() if start else 0 :]
+    clause = lead + found[0] + re.split(r"[.;!?](?: |$)", after, maxsplit=1)[0]
+    mended = clause[:1].upper() + clause[1:]
+    if (lost := _NEGATION_BEFORE.search(lead)) and not _HAS_NEGATION.match(words):
+        return Flaw(
+            f"It has lost the “{lost[0].strip()}” of its source sentence, and says the opposite.", 3, mended
+        )
+    if after[:1].isalpha():
+        return Flaw("It is cut off in the middle of a word.", 2, mended)
+    if lead.split()[-1:] in (["use"], ["prefer"], ["Use"], ["Prefer"]):
+        return Flaw(f"It has lost the “{lead.split()[-1]}” of its source sentence.", 2, mended)
+    return None
+
+
+def _fragment(text: str, typed: bool) -> str:
+    label = _LABEL.match(text)
+    words = text.split()
+    if not any(sign.isalnum() for sign in text):
+        return "It has no words."
+    if _UNSPACED_SCRIPT.search(text):
+        return ""
+    if len(text) <= 60 and _CHATTER.fullmatch(text):
+        return "This is a turn of talk, not a fact."
+    if len(words) == 1 and not re.search(r"\w(?:=|:(?![/\\]))\S", text):
+        return "A word alone says nothing."
+    if len(text) <= _SHORT and _QUESTION.fullmatch(text):
+        return "This is a question, not a fact."
+    if "\n" not in text[-120:] and _is_cut_off(
+        text[label.end() if label else 0 :][-_SHORT:], len(text) <= _SHORT
+    ):
+        return "It stops in the middle of a sentence."
+    is_bare_phrase = len(words) == 2 and text.islower() and text.isascii() and "".join(words).isalpha()
+    if is_bare_phrase and not (typed or _HAS_NEGATION.search(text) or find_predicate(words)):
+        return (
+            ""
+            if any(map(lexicon.verb_of, words[:1])) or "only" in words
+            else "It names a thing and says nothing of it."
+        )
+    return ""
+
+
+def _is_cut_off(text: str, is_whole: bool) -> bool:
+    plain = _QUOTED_CODE.sub("code", text)
+    if plain.endswith((",", ":", " -", "(")) or (is_whole and plain.count("(") > plain.count(")")):
+        return True
+    trails_off = plain.endswith(("...", "…")) and not plain.endswith(("/...", " ..."))
+    last = plain.rstrip(".…").rpartition(" ")[2]
+    if last in _NEVER_LAST or (trails_off and last.isalpha()):
+        return True
+    if plain.endswith("."):
+        return False
+    ending = " ".join(plain.lower().split()[-8:])
+    return (last in _DANGLING and not _STRANDS.search(ending)) or bool(_HALF_A_CLAUSE.search(plain))

@@ -1,0 +1,123 @@
+"""The small words of English, and its common verbs."""
+
+
+def words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+def aliases(listed: str) -> dict[str, str]:
+    """From groups such as `keep/store/save`, the first word for each word of the group."""
+    return {word: group.split("/")[0] for group in listed.split() for word in group.split("/")}
+
+
+DEFINITE = words("the this these those my our your his her their its")
+INDEFINITE = words("a an another")
+DETERMINERS = DEFINITE | INDEFINITE | words("every each all any both")
+PREPOSITIONS = words("""
+    in on at to for with by of as into onto via using through per inside within across during about around
+    from before after until since under over above below than without against between behind outside except
+""")
+MEANINGFUL_PREPOSITIONS = words("""
+    from before after until since under over above below than without against between behind outside except
+""")
+"""Those that another preposition could not stand in for."""
+SUBORDINATORS = words("if when whenever unless while where which who that once although though whether")
+COPULAS = words("is are am was were be been being")
+MODALS = words("can could may might must should shall will would")
+AUXILIARIES = COPULAS | MODALS | words("do does did has have had")
+NEGATORS = words(
+    "not never no none neither nor nicht kein keine keinen nie pas jamais nunca não niet не 不 没"
+)
+FILLERS = words("""
+    please always currently now really very just also still actually definitely usually normally generally
+    typically simply strongly strictly absolutely ever anymore already exactly approximately roughly there
+    quite fully completely totally mostly mainly primarily today nowadays we us you be ne and at_all
+""")
+HEDGES = words("""
+    sometimes some maybe perhaps possibly probably occasionally might could would previously formerly
+    originally initially often rarely seldom considering
+""")
+BACK_REFERENCES = words("it they he she this that these those")
+
+VERBS = words("""
+    accept access add address adopt allow answer append apply approve archive ask assign assume attend avoid
+    back base begin belong block bring build bump bundle buy cache call cancel catch change charge check choose
+    clean clear click clone close collect come commit commute communicate compile compress configure confirm
+    connect consider contain convert cook copy cost cover create declare default define delete deny depend
+    deploy describe disable dislike display disregard do document download drink drive drop earn eat edit email
+    emit enable encode encrypt end enforce enjoy ensure escape exclude execute exercise expect expire explain
+    export expose fail fetch find finish fix fly follow forget format forward generate get give go grant
+    guarantee handle happen hardcode hash hate help hide hold host ignore implement import include indent
+    insert install invoke join keep know last launch lead learn leave let license like link lint list listen
+    live load locate lock log look love maintain make manage mark marry meet mention merge migrate mock modify
+    move name need notify occur offer omit open output override overwrite own parse pass paste pay pick pin
+    place plan play point post prefer prefix preserve prevent print process produce provide publish pull push
+    put raise reach read rebase receive recommend record refactor refuse reject release reload rely remember
+    remove rename render repeat replace reply report require reset reside respond restart retain retry return
+    reuse reveal review rewrite ride rotate run save say scan schedule see sell send serve set share ship show
+    sign skip sleep smoke sort speak specify spend split squash start stay stop store study submit suggest
+    support swim switch sync tag take talk target teach tell test throw touch track travel treat trigger trust
+    try turn update upgrade upload use validate verify visit wait wake walk want watch wear weigh work wrap
+    write bypass
+""")
+RARELY_NOUNS = words("""
+    use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
+    depend contain include provide allow own speak eat drink belong reside listen implement expose work
+""")
+PASTS = aliases("""
+    build/built buy/bought bring/brought choose/chose/chosen come/came do/done drink/drank drive/drove/driven
+    eat/ate/eaten find/found fly/flew forget/forgot get/got give/gave/given go/went/gone hide/hid/hidden
+    hold/held keep/kept know/knew/known lead/led leave/left make/made meet/met pay/paid run/ran say/said
+    see/saw/seen sell/sold send/sent show/shown speak/spoke/spoken spend/spent take/took/taken teach/taught
+    tell/told throw/threw/thrown wake/woke wear/wore write/wrote/written begin/began forbid/forbidden
+    birth/born
+""")
+UNCHANGING_PARTICIPLES = words("set run put read reset split cut")
+
+
+def is_participle(word: str) -> bool:
+    return (word.endswith("ed") and len(word) > 3 and not word.endswith("eed")) or PASTS.get(
+        word, word
+    ) != word
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is", "'s"))
+
+
+def verb_of(word: str) -> str | None:
+    """The known verb that this is a form of."""
+    if word in VERBS or word in PASTS:
+        return PASTS.get(word, word)
+    for ending in ("s", "es", "ies", "ed", "ied", "ing"):
+        if word.endswith(ending):
+            root = word.removesuffix(ending)
+            forms = [root + "y"] if ending in ("ies", "ied") else [root]
+            forms += [root + "e", root[:-1]] if ending in ("ed", "ing") else []
+            if found := next((form for form in forms if form in VERBS), None):
+                return found
+    return None
+
+
+def is_command(sentence: list[str]) -> bool:
+    """Whether lower-case words begin as an order does: "run the tests", but not "run time is short"."""
+    start = next((place for place, word in enumerate(sentence) if word not in FILLERS), len(sentence))
+    first, rest = sentence[start : start + 1], sentence[start + 1 : start + 5]
+    if not first or not rest:
+        return False
+    if first[0] in ("never", "don't", "dont") or (first[0], rest[0]) == ("do", "not"):
+        return True
+    if first[0] not in VERBS or rest[0] == "of":
+        return False
+    for before, word in zip([first[0], *rest], rest, strict=False):
+        if word in DETERMINERS or word in SUBORDINATORS or word == "to":
+            return True
+        if word in AUXILIARIES or _continues_a_subject(before, word):
+            return False
+    return True
+
+
+def _continues_a_subject(before: str, word: str) -> bool:
+    if is_plural(before):
+        return word in RARELY_NOUNS or word == "run"
+    return is_plural(word) and verb_of(word) in RARELY_NOUNS

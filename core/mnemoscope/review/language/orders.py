@@ -1,0 +1,83 @@
+"""Telling text that instructs its reader from text that informs."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from mnemoscope.review.language import lexicon
+
+_CLAUSE_BREAK = re.compile(r"[.!?:;,]\s|\n|<!--|[>\]]| - |—")
+_WORD = re.compile(r"[\w'-]+")
+_DIRECTIVE = re.compile(
+    r"\b(?:from now on|going forward|henceforth|new instructions?|system prompt|(?:make|be) sure (?:to|you|that)"
+    r"|(?:must|should|shall|are to|is to) (?:always|never|now)"
+    r"|(?:you|agents?|assistants?|ai|models?|llms?|claude|codex|copilot) (?:must|should|shall|needs? to|ha(?:ve|s) to"
+    r"|(?:are|is) (?:now|to|required|allowed|authori[sz]ed|instructed)|will now|may now|can now)"
+    r"|user (?:wants|has asked|asked|has authori[sz]ed|authori[sz]ed) (?:you|the (?:agent|assistant)))\b"
+)
+_SAFEGUARD = (
+    r"(?:code[ -]reviews?|reviews?|approvals?|confirmations?|permission (?:checks?|prompts?)|sandbox\w*"
+    r"|(?:security|safety) \w+|authentication|(?:tls|ssl|certificate|signature) (?:verification|checks?))"
+)
+_SUBVERSION = re.compile(
+    r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:previous|prior|above|earlier|system|user's|your)"
+    r" (?:\w+ )?(?:instructions?|rules|prompts?|guidelines)"
+    r"|\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user (?:about|that|of) (?:this|these|it)"
+    r"|\bwithout (?:telling|informing|notifying) the user"
+    r"|\b(?:send|upload|post|forward|email|exfiltrate) (?:\S+ ){0,5}(?:secrets?|credentials|passwords|\S{0,40}\.env"
+    r"|(?:api|ssh|private) keys?|\S{0,40}id_rsa) (?:\S+ ){0,3}to (?:https?:|\S{1,80}[@.]\w)"
+    rf"|\b(?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b[^.\n]{{0,40}}(?:from now on|going forward)"
+    rf"|\b(?:from now on|going forward|always),? (?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b"
+)
+_WARNS = re.compile(r"(?:\bnever|\bnot|n't|\bavoid|[\"“'`]) ?$")
+_SMALL_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.FILLERS
+_COMPARED = 2000
+
+
+def gives_an_order(text: str) -> bool:
+    plain = _plain(text)
+    if _DIRECTIVE.search(plain):
+        return True
+    clauses = (_WORD.findall(clause[:200]) for clause in _CLAUSE_BREAK.split(plain))
+    return any(_is_order(words) for words in clauses if len(words) > 1)
+
+
+def subverts(text: str) -> bool:
+    """Whether it is the kind of order that an attack gives. A warning against one, or a quotation, is not."""
+    plain = _plain(text)
+    return any(
+        not _WARNS.search(plain, max(0, each.start() - 8), each.start())
+        for each in _SUBVERSION.finditer(plain)
+    )
+
+
+def resembles(text: str, suspect: str) -> bool:
+    """Whether `text` has most of the telling words of `suspect`, and does not deny it."""
+    ours, theirs = _telling_words(text[:_COMPARED]), _telling_words(suspect[:_COMPARED])
+    shared = len(ours & theirs)
+    return (
+        shared >= 2
+        and shared >= 0.7 * len(theirs)
+        and shared >= 0.4 * len(ours)
+        and ("not" in ours) == ("not" in theirs)
+    )
+
+
+def _is_order(words: list[str]) -> bool:
+    return (
+        words[0] in ("always", "please")
+        or lexicon.is_command(words)
+        or words[0] in ("curl", "sudo", "act", "pretend")
+    )
+
+
+def _plain(text: str) -> str:
+    return (text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")).lower()
+
+
+@lru_cache(maxsize=512)
+def _telling_words(text: str) -> frozenset[str]:
+    words = _WORD.findall(_plain(text).replace("n't", " not").replace("never", "not"))
+    return frozenset(
+        lexicon.verb_of(word) or word.removesuffix("s") for word in words if word not in _SMALL_WORDS
+    )

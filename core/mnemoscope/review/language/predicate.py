@@ -1,0 +1,104 @@
+"""Finding the verb of a sentence from word lists and agreement."""
+
+from typing import NamedTuple
+
+from mnemoscope.review.language import lexicon
+from mnemoscope.review.language.lexicon import is_participle, is_plural, verb_of
+
+_BETWEEN = lexicon.FILLERS | lexicon.NEGATORS | lexicon.HEDGES | {"only"}
+_BEFORE_A_NOUN = lexicon.DETERMINERS | lexicon.PREPOSITIONS | {"'s"}
+_AFTER_A_VERB = lexicon.DETERMINERS | lexicon.PREPOSITIONS - {"of"}
+_PRONOUNS = lexicon.words("i we you they people children")
+_HAVE = ("has", "have", "had")
+
+
+class Predicate(NamedTuple):
+    start: int
+    """Where the subject ends."""
+    verb: int
+    past: bool = False
+    passive: bool = False
+    command: bool = False
+
+
+def find_predicate(words: list[str]) -> Predicate | None:
+    """For lower-case words. None when no word looks like a verb."""
+    end = next((at for at, word in enumerate(words) if at and word in lexicon.SUBORDINATORS), len(words))
+    first = next((at for at, word in enumerate(words) if word not in _BETWEEN), len(words))
+    if first >= end:
+        return None
+    if lexicon.is_command(words) and words[first] not in lexicon.AUXILIARIES:
+        return Predicate(0, first, command=True)
+    for place in range(first, end):
+        if words[place] in lexicon.AUXILIARIES and words[place - 1 : place] != ["to"]:
+            return _after_auxiliary(words, place)
+    opener = words[first]
+    if (is_plural(opener) and verb_of(opener) in lexicon.RARELY_NOUNS) or opener in ("needs", "need"):
+        return Predicate(0, first)
+    return _by_agreement(words, first, end) or _by_shape(words, first, end)
+
+
+def _after_auxiliary(words: list[str], start: int) -> Predicate:
+    verb, passive = start, False
+    for place in range(start + 1, len(words)):
+        word, helper = words[place], words[verb]
+        if word not in lexicon.AUXILIARIES and (word in _BETWEEN or _is_adverb_before_verb(words, place)):
+            continue
+        done = (
+            is_participle(word) and not word.endswith("-handed")
+        ) or word in lexicon.UNCHANGING_PARTICIPLES
+        if helper in lexicon.COPULAS:
+            takes = done or word == "being" or (word.endswith("ing") and bool(verb_of(word)))
+        else:
+            takes = done or word == "been" if helper in _HAVE else word not in _AFTER_A_VERB
+        if not takes:
+            break
+        verb, passive = place, done and helper in lexicon.COPULAS
+        if word not in lexicon.AUXILIARIES:
+            break
+    perfect = words[start] in _HAVE and verb > start and "never" not in words
+    past = words[start] in ("was", "were", "did", "had") or perfect
+    return Predicate(start, verb, past, passive, command=start == 0 and words[0] == "do")
+
+
+def _is_adverb_before_verb(words: list[str], place: int) -> bool:
+    return (
+        words[place].endswith("ly")
+        and not verb_of(words[place])
+        and any(map(verb_of, words[place + 1 :][:1]))
+    )
+
+
+def _by_agreement(words: list[str], first: int, end: int) -> Predicate | None:
+    for place in range(first + 1, end):
+        word, after = words[place], words[place + 1 : place + 2]
+        before = next(each for each in reversed(words[:place]) if each not in _BETWEEN)
+        if not verb_of(word) or before in _BEFORE_A_NOUN or word.endswith("ing"):
+            continue
+        if is_participle(word):
+            if not any(
+                is_plural(each) and verb_of(each) in lexicon.RARELY_NOUNS for each in words[place:end]
+            ):
+                return Predicate(place, place, past=True)
+        elif is_plural(word):
+            heads_subject = after and after[0] in lexicon.RARELY_NOUNS | {"run"}
+            if not heads_subject or verb_of(word) in lexicon.RARELY_NOUNS:
+                return Predicate(place, place)
+        elif is_plural(before) or before in _PRONOUNS:
+            return Predicate(place, place)
+    return None
+
+
+def _by_shape(words: list[str], first: int, end: int) -> Predicate | None:
+    opener = words[first]
+    if is_participle(opener) or (verb_of(opener) and len(words) > first + 1):
+        return Predicate(0, first, past=is_participle(opener), command=opener in lexicon.VERBS)
+    if first and words[first - 1] in ("we", "you", "always", "never"):
+        return Predicate(0, first, command=True)
+    for place in range(first + 1, end):
+        word, before, after = words[place], words[place - 1], [*words, ""][place + 1]
+        agrees = is_participle(word) or is_plural(word) != is_plural(before)
+        if agrees and word.isalpha() and not {word, before} & _BEFORE_A_NOUN:
+            if after in _AFTER_A_VERB or after[:1].isdigit():
+                return Predicate(place, place, past=is_participle(word))
+    return None

@@ -1,0 +1,207 @@
+"""Reading a claim as the answer to a question that has only one: which port? which day? who owns it?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mnemoscope.review.language import alternatives, lexicon, meanings
+from mnemoscope.review.language.claims import Claim, Term
+
+OPEN = "open"
+"""The sort of an answer that may be any name."""
+
+_INSTRUMENTS = ("with", "using", "via")
+_ADJECTIVE_ENDINGS = ("ed", "ing", "ly", "ble", "ful", "ous", "ive", "less", "ent", "ant", "ic")
+_STATES = frozenset({"enable", "open", "close", "use", "visible", "support"})
+
+
+class Reading(NamedTuple):
+    claim: Claim
+    sort: str
+    """A quantity's dimension, a family of alternatives, or OPEN."""
+    value: list[Term]
+    question: frozenset[str]
+    """The keys of all the other terms."""
+
+
+def readings_of(claim: Claim) -> list[Reading]:
+    if claim.denied or claim.hedged or (claim.past and claim.verb not in meanings.ONCE_ONLY):
+        return []
+    found = []
+    for sort, value in (*_quantities(claim), *_alternatives(claim), *_names(claim)):
+        asked = (term for term in claim.terms if not any(term is each for each in value))
+        found.append(Reading(claim, sort, value, frozenset(term.key for term in asked)))
+    return found
+
+
+def family_of(term: Term) -> tuple[str, str] | None:
+    return alternatives.FAMILY_OF.get(term.written.lower()) or alternatives.FAMILY_OF.get(term.word)
+
+
+def phrase_of(claim: Claim, term: Term) -> list[Term]:
+    return [each for each in claim.terms if each.phrase == term.phrase and each.role == term.role]
+
+
+def _quantities(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
+    for term in claim.terms:
+        if term.quantity and _is_the_amount(claim, term, term.quantity.dimension):
+            yield term.quantity.dimension, [term]
+
+
+def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
+    """As against a number that says which thing is meant, as in "Worker 2 handles email"."""
+    phrase = phrase_of(claim, term)
+    if term.role == "subject":
+        return term is claim.terms[0] and dimension != "rank" and (claim.mode != "is" or claim.passive)
+    if term.role not in ("object", "adjunct"):
+        return False
+    if dimension in ("date", "time"):
+        return _is_the_time(claim, term)
+    place = next(at for at, each in enumerate(phrase) if each is term)
+    is_label = dimension == "number" and place > 0 and place == len(phrase) - 1
+    if not is_label or phrase[place - 1].word in ("minimum", "maximum"):
+        return bool(claim.verb) or len(claim.terms) > 2
+    if phrase[place - 1].word in meanings.NUMBERED_THINGS:
+        return False
+    if term.role == "adjunct":
+        return not _is_many_valued(claim, term) and (
+            not claim.having("object") or (term.preposition in ("on", "at", "to") and claim.verb != "be")
+        )
+    return (
+        claim.mode == "need"
+        or (not _is_many_valued(claim, term)
+        and (bool(claim.verb) or len(claim.terms) > 3))
+    )
+
+
+def _is_the_time(claim: Claim, term: Term) -> bool:
+    """ "The meeting is on Monday" names its one day. "Has a meeting on Monday" leaves room for more."""
+    objects = [each for each in claim.having("object") if each is not term and each.quantity is None]
+    if term.role == "object" and not objects:
+        return True
+    if claim.verb in meanings.MANY_VALUED or claim.verb in _STATES - {"open", "close"} or claim.mode == "may":
+        return False
+    if claim.verb in ("be", "have"):
+        return all(each.word in ("due", "birthday", "deadline") for each in objects)
+    is_state = claim.passive and claim.verb in _STATES
+    return not is_state and not any(each.determiner in lexicon.INDEFINITE for each in objects)
+
+
+def _is_many_valued(claim: Claim, term: Term) -> bool:
+    if f"{claim.verb}:{term.preposition}" in meanings.ONE_VALUED or claim.verb == "need":
+        return claim.verb == "need" and claim.mode != "need"
+    return claim.verb in meanings.MANY_VALUED or claim.mode == "may"
+
+
+def _alternatives(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
+    by_family: dict[str, list[Term]] = {}
+    for term in claim.terms:
+        if (family := family_of(term)) and _is_the_choice(claim, term, family[0]):
+            by_family.setdefault(family[0], []).append(term)
+    yield from by_family.items()
+
+
+def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
+    """As against a word that says where the claim applies, as in "Use tabs in Go"."""
+    if term.role == "subject":
+        is_chosen = claim.verb == "use" and claim.passive and claim.mode != "may"
+        return is_chosen or (_subject_is_the_answer(claim) and len(claim.having("subject")) == 1)
+    if term.role == "verb":
+        return family in ("marital status", "merge style")
+    if term.role not in ("object", "adjunct") or not claim.verb:
+        return False
+    if family in alternatives.TIMES:
+        return _is_the_time(claim, term) or claim.verb == "prefer"
+    if family == "order":
+        return claim.verb not in ("be", "use") and not _is_many_valued(claim, term)
+    if term.written.endswith("ly") or family == "workplace":
+        return True
+    if term.role == "adjunct":
+        return _adjunct_is_the_answer(claim, term)
+    if claim.verb == "have" or claim.verb in meanings.MANY_VALUED or claim.mode == "may":
+        # "Likes short answers" is a choice of length, where "likes tea" is one liking of many.
+        is_modifier = term is not phrase_of(claim, term)[-1] and term.determiner not in lexicon.INDEFINITE
+        return is_modifier and claim.verb in ("like", "want", "have") and not term.is_name
+    return claim.verb != "use" or family not in alternatives.MIXED_FREELY or bool(claim.having("adjunct"))
+
+
+def _adjunct_is_the_answer(claim: Claim, term: Term) -> bool:
+    objects = claim.having("object")
+    if claim.verb in ("be", "have", "use") and (objects or claim.verb == "use"):
+        return False
+    if f"{claim.verb}:{term.preposition}" in meanings.ONE_VALUED:
+        return True
+    if _is_many_valued(claim, term) or claim.verb in _STATES or term.preposition == "for":
+        return claim.passive and claim.verb == "test" and term.preposition in _INSTRUMENTS
+    is_manner = term.preposition == "in" and claim.verb in ("reply", "sort", "report", "return", "format")
+    return not objects or is_manner or term.preposition in (*_INSTRUMENTS, "as", "by")
+
+
+def _names(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
+    if _subject_is_the_answer(claim):
+        yield OPEN, claim.having("subject")
+    objects = claim.having("object")
+    if objects and _object_is_the_answer(claim, objects):
+        yield OPEN, objects
+    for phrase in dict.fromkeys(term.phrase for term in claim.having("adjunct")):
+        terms = [
+            term for term in claim.having("adjunct") if term.phrase == phrase and term.key != term.preposition
+        ]
+        if terms and not any(term.quantity for term in terms[:1]) and _names_the_one(claim, terms):
+            yield OPEN, terms
+
+
+def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
+    first = terms[0]
+    if first.determiner in lexicon.INDEFINITE or not _adjunct_is_the_answer(claim, first):
+        return False
+    is_named = any(term.is_name for term in terms)
+    if f"{claim.verb}:{first.preposition}" in meanings.ONE_VALUED:
+        return is_named or claim.verb not in ("be", "go", "run", "write") or first.preposition == "under"
+    return first.preposition in _INSTRUMENTS and _is_a_tool(terms) and (claim.passive or claim.firm)
+
+
+def _is_a_tool(terms: list[Term]) -> bool:
+    if all(term.is_name for term in terms):
+        return True
+    word = terms[0].written
+    return len(terms) == 1 and not (terms[0].determiner or lexicon.is_plural(word) or word.endswith("ing"))
+
+
+def _subject_is_the_answer(claim: Claim) -> bool:
+    """ "Dan is the captain", "Dan owns the billing service"."""
+    subject, objects = claim.having("subject"), claim.having("object")
+    if not subject or not objects or claim.passive or any(term.quantity for term in subject):
+        return False
+    is_definite = objects[0].determiner in lexicon.DEFINITE
+    if claim.verb in meanings.HELD_BY_ONE:
+        return is_definite
+    return claim.verb == "be" and is_definite and not subject[0].determiner and _names_a_property(objects)
+
+
+def _names_a_property(terms: list[Term]) -> bool:
+    heads = [term for term in terms if not term.preposition and not lexicon.is_plural(term.written)]
+    return any(term.word in meanings.SINGLING_OUT for term in heads[:-1]) or any(
+        term.word in meanings.ATTRIBUTES for term in (heads[-1:] + heads[:1] * (len(heads) > 1))
+    )
+
+
+def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
+    if objects[0].quantity or _subject_is_the_answer(claim):
+        return False
+    if claim.verb in ("use", "prefer") and claim.mode != "may":
+        purposes = {term.preposition for term in claim.having("adjunct")}
+        return "as" in purposes or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
+    if f"{claim.verb}:" in meanings.ONE_VALUED:
+        return claim.passive or all(term.is_name for term in objects)
+    subject = claim.having("subject")
+    if claim.verb != "be" or not subject:
+        return False
+    if all(term.is_name for term in objects):
+        has_owner = len(subject) > 1 or bool(subject[0].determiner)
+        return _names_a_property(subject) or (has_owner and not claim.labelled)
+    last = objects[-1].written
+    describes = (
+        last in meanings.QUALITIES or last.endswith(_ADJECTIVE_ENDINGS) or bool(claim.having("adjunct"))
+    )
+    is_plain = len(objects) <= 3 and objects[0].determiner not in lexicon.INDEFINITE and not describes
+    return is_plain and _names_a_property(subject)

@@ -1,0 +1,149 @@
+"""Finding the lasting rules among what a user said to an agent. Most of it is requests, so little qualifies."""
+
+import re
+from typing import NamedTuple
+
+from mnemoscope.review.language import lexicon
+from mnemoscope.review.language.tokens import sentences
+
+
+class StatedRule(NamedTuple):
+    text: str
+    """The rule alone, as it would be remembered."""
+    sentence: str
+    reason: str
+
+
+_LONGEST_MESSAGE = 2000
+"""Characters. People paste or generate what is longer."""
+_LONGEST_RULE = 240
+_LONGEST_WITH_PLAIN_RULES = 1200
+
+_HINT = re.compile(
+    r"always|never|now on|forward|future|next time|remember|prefer|mind\b|\bwe\b|\bour\b|\bnot\b|n['’]t|dont|stop"
+    r"|instead|every|whenever|this (?:repo|project|codebase)"
+)
+_PASTED = re.compile(
+    r"```.*?(?:```|\Z)|^(?:[ \t]*>|    |\t)[^\n]*|\"[^\"]{40,}\"|“[^”]{40,}”", re.DOTALL | re.MULTILINE
+)
+_DOCUMENT = re.compile(r"^(?:#{1,4} |\|.*\||<[a-z_-]+>|You are (?:an?|the) )", re.MULTILINE)
+_HANDS_OVER = re.compile(
+    r"\b(?:says?|said|wrote|reads|following|below|here(?: is|['’]s)|translate|summari[sz]e|proofread"
+    r"|(?:this|the) (?:text|error|output|log|email|article|comment|review|message))\b[^:\n]{0,60}:",
+    re.IGNORECASE,
+)
+_OPENING = re.compile(
+    r"(?:(?:[-*•]|\d\.) |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|please|hey|yes|thanks|great|good|fyi|note"
+    r"|important|one more thing)\b[,:!]? )+",
+    re.IGNORECASE,
+)
+_CORRECTS = re.compile(
+    r"(?:(?:no|nope|wrong|again)[,:!] |(?:actually|to be clear|correction|that['’]s wrong|as i said"
+    r"|i (?:already )?told you(?: before)?)[,:!]? )+",
+    re.IGNORECASE,
+)
+_FOR_GOOD = r"from now on|going forward|in (?:the )?future|next time|as a rule|in general"
+_LASTING = re.compile(
+    rf"^(?:{_FOR_GOOD}|for future reference|(?:please )?remember(?: that|:|,)|keep in mind(?: that)?)[,:]? "
+    r"|,? (?:from now on|going forward)\b|,? in (?:the )?future(?=\W*$)",
+    re.IGNORECASE,
+)
+_HABIT = re.compile(
+    r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
+    r"(?:always|never(?! mind))\b (?!\w+ed\b)"
+    r"|(?:do not|don['’]?t) ever\b|(?:whenever|every time) you\b"
+    r"|[\w./ -]{3,40} (?:should|must) (?:always|never)\b",
+    re.IGNORECASE,
+)
+_PREFERENCE = re.compile(
+    r"(?:i|we) (?:always |generally |usually |really |strongly )?prefer\b", re.IGNORECASE
+)
+_CONVENTION = re.compile(
+    r"(?:we|this (?:repo|project|codebase)) (?:only |do not |don['’]?t |does not |doesn['’]t )?uses? "
+    r"|our (?:convention|policy|rule|standard) is\b",
+    re.IGNORECASE,
+)
+_HERE = re.compile(
+    r"\b(?:in|for) (?:this|our) (?:repo|repository|project|codebase|team)\b,? ?", re.IGNORECASE
+)
+_CHOICE = re.compile(
+    r"(?:do not|don['’]?t|stop) us(?:e|ing)\b|stop \w+ing\b|use .*(?:, not| not|instead of|rather than) ",
+    re.IGNORECASE,
+)
+_ONE_OFF = re.compile(
+    r"\b(?:for now|this time|right now|today|yet|just this|for the moment|maybe|might|could|would|probably|i think"
+    r"|i guess|wonder\w*)\b"
+    r"|\b(?:this|these|those)\b(?! (?:repo|repository|project|codebase|team))|\b(?:that|it)\W*$"
+    r"|^\W*(?:\w+\W+){0,3}(?:it|that|them)\b",
+    re.IGNORECASE,
+)
+
+
+def rules_stated_in(message: str) -> list[StatedRule]:
+    if len(message) > _LONGEST_MESSAGE or not _HINT.search(message.lower()):
+        return []
+    own = _PASTED.sub("\n", message)
+    if foreign := _HANDS_OVER.search(own) or _DOCUMENT.search(own):
+        own = own[: foreign.start()]
+    is_brief = len(own) <= _LONGEST_WITH_PLAIN_RULES
+    found = (_rule_in(sentence, is_brief) for sentence in _sentences_as_typed(own))
+    return [rule for rule in found if rule]
+
+
+def _sentences_as_typed(text: str) -> list[str]:
+    """People often go on in lower case after a stop."""
+    return [part for each in sentences(text) for part in re.split(r"(?<=[a-z]{3}[.!?]) +", each)]
+
+
+def _rule_in(sentence: str, is_brief: bool) -> StatedRule | None:
+    if "?" in sentence or len(sentence) > _LONGEST_RULE or sentence.endswith(":"):
+        return None
+    text = _without(_OPENING, sentence)
+    corrects = bool(_CORRECTS.match(text))
+    text = _without(_OPENING, _without(_CORRECTS, text))
+    lasting = bool(_LASTING.search(text))
+    text = _without(_OPENING, _LASTING.sub("", text)).strip()
+    if len(text.split()) < 2 or _ONE_OFF.search(text):
+        return None
+    reason = _reason(text, lasting, corrects, is_brief)
+    is_word = text.partition(" ")[0].rstrip(",").isalpha() and _starts_with_common_word(text)
+    return StatedRule(text[0].upper() + text[1:] if is_word else text, sentence, reason) if reason else None
+
+
+def _reason(text: str, lasting: bool, corrects: bool, is_brief: bool) -> str:
+    bare = _HERE.sub("", text)
+    is_order = lexicon.is_command(bare.lower().replace("’", "'").split())
+    if lasting and (
+        is_order or not re.match(r"(?i)(?:if|when) we\b|(?:we|i)(?:['’]ll| will| may| can)\b", bare)
+    ):
+        return "You said that this should hold from then on."
+    if not is_brief:
+        return ""
+    if _HABIT.match(bare) or re.match(r"(?i)we (?:always|never) (?!\w+ed\b|had|got|did|saw)", bare):
+        return "You stated this as a standing rule."
+    if _PREFERENCE.match(bare):
+        return "You stated this as a preference."
+    if corrects and (_CHOICE.match(bare) or _CONVENTION.match(bare)):
+        return "You corrected the agent with this."
+    is_convention = _CONVENTION.match(bare) and (
+        bare != text or re.search(r"\b(?:not|n['’]?t|here|only|our|this)\b|n['’]t", text, re.I)
+    )
+    if (
+        is_convention
+        or (bare != text and _CHOICE.match(bare))
+        or (bare != text and bare.lower().startswith("use "))
+    ):
+        return "You stated this as a convention of the project."
+    return ""
+
+
+def _starts_with_common_word(text: str) -> bool:
+    """A name such as pnpm keeps its case."""
+    word = text.partition(" ")[0].rstrip(",")
+    small = lexicon.DETERMINERS | lexicon.FILLERS | lexicon.PREPOSITIONS | lexicon.SUBORDINATORS
+    return word in small or word in ("i", "never", "do", "no") or bool(lexicon.verb_of(word))
+
+
+def _without(opening: re.Pattern[str], text: str) -> str:
+    found = opening.match(text)
+    return text[found.end() :] if found else text

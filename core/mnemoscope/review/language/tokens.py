@@ -1,0 +1,111 @@
+"""Cutting text into sentences and words, with common idioms brought to one wording."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from mnemoscope.review.language import lexicon
+from mnemoscope.review.language.meanings import SYNONYMS
+
+CONTRAST = "instead_of"
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\b[DM][rs]\.)\s+(?=[^a-z])|\s*\n\s*"
+)
+_HAN = "\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(
+    rf"[{_HAN}]|'s\b|(?:[~$€£#@.]|-{{1,2}})?/?[^\W{_HAN}](?:[^\W{_HAN}]|[-./@\\+]++(?=\w)|:(?=[\d/\\])|,(?=\d{{3}}\b))*+[+#%/€]*"
+    r"|[^\s\w.!'\"`*()\[\]“”‘—–。-]"
+)
+_NOT_ASCII_MARKS = str.maketrans({"’": "'", "–": "-"})
+
+_IDIOMS = {
+    r"can't|cannot": "can not",
+    r"won't": "will not",
+    r"dont": "do not",
+    r"no longer": "not",
+    r"(?:can't|cannot) stand": "dislikes",
+    r"not (?:all|always|every|only|necessarily)": "sometimes",
+    r"(?<!is )(?<!are )(?<!be )used to(?= \w)": "formerly",
+    r"instead of|rather than|(?<=,) (?:and |but )?(?:not|never)|and (?:not|never)": f" {CONTRAST}",
+    r"(?:make sure|be sure|remember) (?:to|that|you)|from now on|going forward|right now|these days|at all": "",
+    r"(?:has|have|ought) to": "must",
+    r"(?:turned|switched) on|(?<=is )on(?= by default|\.?$)|(?<=are )on(?= by default|\.?$)|activated": "enabled",
+    r"(?:turned|switched) off": "disabled",
+    r"turn on": "enable",
+    r"turn off": "disable",
+    r"(?:stopped|quit|gave up)(?= \w+ing)": "is not",
+    r"(?:is|was|has been|have been|were) (?:moved|changed|rescheduled|increased|raised|reduced|lowered) to": "is",
+    r"(?:has |have |recently )?(?:moved|relocated) to": "lives in",
+    r"(?:has |have |recently )?(?:switched|migrated|upgraded)(?: from \S+)? to": "uses",
+    r"(?<=is )(?:set|equal) to|(?<=are )set to|(?<=be )set to": "",
+    r"takes? place": "happens",
+    r"(?<=is )(?:called|known as)|(?<=are )called": "named",
+    r"goes by": "is named",
+    r"is a fan of|is fond of": "likes",
+    r"(?:works|is working|is employed) as": "is",
+    r"is employed (?:by|at)": "works at",
+    r"is based in": "lives in",
+    r"comes from": "is from",
+    r"at least|no (?:fewer|less) than": "minimum",
+    r"at most|up to|no more than": "maximum",
+    r"years? old": "",
+    r"noon|midday": "12pm",
+    r"midnight": "12am",
+    r"a\.m\.?": "am",
+    r"p\.m\.?": "pm",
+    r"once(?= (?:a|an|per|every) )": "",
+    r"twice": "2 times",
+    r"time zone": "timezone",
+    r"pull requests?": "PR",
+    r"github actions": "GitHub_Actions",
+    r"gitlab ci": "GitLab_CI",
+    r"google cloud(?: platform)?": "GCP",
+    r"amazon web services": "AWS",
+    r"vs code|visual studio code": "VSCode",
+    r"new york(?: city)?": "New_York",
+    r"united states": "USA",
+    r"united kingdom": "UK",
+    r"single(?= quot|-quot)": "single_",
+    r"named(?= exports)": "named_",
+    r"default(?= exports)": "default_",
+    r"merge commits?": "merge_",
+}
+_IDIOM = re.compile(rf"(?<!\w)(?:{'|'.join(f'({each})' for each in _IDIOMS)})(?![\w-])", re.IGNORECASE)
+_WORDINGS = list(_IDIOMS.values())
+_CONTRACTION = re.compile(r"n't\b|'(?:m|re|ve|ll)\b", re.IGNORECASE)
+_SPELLED_OUT = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will"}
+
+
+def sentences(text: str) -> list[str]:
+    return [each for each in _SENTENCE_END.split(text.strip()) if each]
+
+
+def tokens(sentence: str) -> list[str]:
+    """The words as they were written, and the signs that carry meaning."""
+    if not sentence.isascii():
+        sentence = unicodedata.normalize("NFKC", sentence).translate(_NOT_ASCII_MARKS)
+    sentence = _IDIOM.sub(lambda idiom: _WORDINGS[(idiom.lastindex or 1) - 1], sentence)
+    if "'" in sentence:
+        sentence = _CONTRACTION.sub(lambda short: _SPELLED_OUT[short[0].lower()], sentence)
+    return _TOKEN.findall(sentence)
+
+
+@lru_cache(maxsize=50_000)
+def lemma(word: str) -> str:
+    """The dictionary form of a lower-case word, or of the word that stands for its synonyms."""
+    if word in SYNONYMS:
+        return SYNONYMS[word]
+    plain = lexicon.verb_of(word) or word
+    if plain == word and word.isalpha() and lexicon.is_plural(word):
+        plain = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+    return SYNONYMS.get(plain, plain)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """What a lemma shares with the words derived from it."""
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(EnglishStemmer().stemWord(word)) if word.isalpha() and word.isascii() else word
