@@ -63,7 +63,8 @@ def _event(
     details = memories.state(store, memory_id).details
     if kind == "tool_call":
         made = attempts(text, details)
-        return {"attempts": made, "purpose": one_line(details.get("purpose", ""))} if made else {}
+        about = {name: one_line(details[name]) for name in ("purpose", "agent") if name in details}
+        return {"attempts": made, **about} if made else {}
     task = {"task": one_line(details.get("inputs") or text, 300), "outcome": details.get("outcome", "")}
     return task | _advice(details.get("outputs") or text)
 

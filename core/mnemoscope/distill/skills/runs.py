@@ -86,15 +86,16 @@ def conversations(runs: Iterable[Run]) -> int:
 
 def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
     runs: list[Run] = []
-    current: dict[str, Run] = {}
+    current: dict[tuple[str, str], Run] = {}
     for number, memory_id, named, origin, at, stored in rows:
         event = json.loads(stored)
         conversation = named or f"{origin} {at // DAY:.0f}"
-        run = current.get(conversation)
+        thread = conversation, event.get("agent", "")  # a subagent works beside its parent
+        run = current.get(thread)
         # A task's record may open its steps, as a request does, or close them.
         if run is None or "request" in event or ("task" in event and run.is_task):
             runs.append(run := Run(conversation, at, is_task="task" in event))
-            current[conversation] = run
+            current[thread] = run
         if not run.request and (request := event.get("request") or event.get("task")):
             run.request, run.request_id, run.request_number = request, memory_id, number
         run.uses += _uses(event.get("attempts", ()), memory_id, event.get("purpose", ""))
@@ -102,7 +103,7 @@ def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
         if "task" in event:
             run.gave_up = event["outcome"] in ("failed", "refused", "cancelled")
             if not run.is_task and (run.uses or run.advice):
-                del current[conversation]
+                del current[thread]
     return [run for run in runs if run.uses or run.advice]
 
 

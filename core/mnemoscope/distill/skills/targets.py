@@ -24,7 +24,7 @@ def default_agents(scope: str) -> list[str]:
     in_use = [
         name
         for name, folder in FOLDERS.items()
-        if AGENTS[name].folder().is_dir() or (_exists_here(scope) and os.path.lexists(Path(scope, folder)))
+        if AGENTS[name].folder().is_dir() or (exists_here(scope) and os.path.lexists(Path(scope, folder)))
     ]
     return in_use or list(FOLDERS)
 
@@ -40,7 +40,7 @@ def skill_folders(scope: str, agents: Sequence[str] = (), level: str = "") -> li
         return list(dict.fromkeys(home / "skills" for home in homes))
     if level != "project":
         raise InvalidInputError(f"The level must be project or user, not {level!r}.")
-    if not _exists_here(scope):
+    if not exists_here(scope):
         where = (
             "This skill belongs to no project"
             if scope == GLOBAL
@@ -69,5 +69,5 @@ def _within(project: Path, relative: Path) -> Path:
     return real
 
 
-def _exists_here(scope: str) -> bool:
+def exists_here(scope: str) -> bool:
     return Path(scope).is_absolute() and os.path.isdir(scope)  # noqa: PTH112 - Path raises on a long name
