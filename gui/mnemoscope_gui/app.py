@@ -12,11 +12,13 @@ from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QApplication
 
 from mnemoscope import logs
+from mnemoscope.errors import StoreError
 from mnemoscope.overview import Overview, overview
 from mnemoscope.paths import resource
 from mnemoscope.store import Store
 from mnemoscope_gui import theme
 from mnemoscope_gui.context import window_state
+from mnemoscope_gui.shell.restore_dialog import offer_rescue
 from mnemoscope_gui.shell.window import MainWindow
 
 log = logging.getLogger(__name__)
@@ -100,9 +102,14 @@ class Windows(QObject):
 
 def run(path: Path) -> int:
     """Show the store at `path`, and return when the last window has closed."""
-    first = first_look(path)
     app = QApplication(["mnemoscope"])
     prepare(app)
+    try:
+        first = first_look(path)
+    except StoreError as error:
+        if not offer_rescue(path, error):
+            raise
+        first = first_look(path)
     windows = Windows()
     sys.excepthook = windows.report_bug
     for each in (signal.SIGINT, signal.SIGTERM):

@@ -82,7 +82,7 @@ def explain_with_timeline(
         _reasons(case, record, at, settings),
         then.dates,
         [event for event in history(entries, state) if event.at <= known_until],
-        then.details,
+        {name: value for name, value in then.details.items() if not name.startswith("_")},
         next((seen.sentence for seen in state.observations if seen.sentence), ""),
     )
     return explanation, course, state
@@ -114,5 +114,5 @@ def _age_reason(case: Case, age: float, settings: ConfidenceSettings) -> str:
     if case.pinned:
         return "Pinned, so it does not age"
     days = int(max(0, age) // DAY)
-    when = f"{counted(days, 'day')} old" if days else "Less than a day old"
-    return f"{when}; support halves in {settings.half_life(case.tier):g} days"
+    when = f"{counted(days, 'day')} old" if days else "New"
+    return f"{when}; halves in {settings.half_life(case.tier):g} days"

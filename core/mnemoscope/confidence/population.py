@@ -133,6 +133,13 @@ class Population:
             np.copyto(values, np.nan, where=sums.earliest > day)
         return values
 
+    def freshness(self, at: float, settings: ConfidenceSettings) -> Array:
+        """The share of its weight that each row's latest evidence still has."""
+        sums = self._summed(settings)
+        day = np.float32((at - sums.origin) / DAY)
+        shares: Array = np.exp(np.clip((sums.latest - day) * sums.rate, -60, 0))
+        return shares
+
     def _replaced(self, size: int, rows: Array, traits: Columns, pieces: Columns) -> tuple[Columns, Columns]:
         merged = {}
         for name, column in self.traits.items():

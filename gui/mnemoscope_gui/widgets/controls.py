@@ -93,7 +93,10 @@ class EmptyState(QWidget):
     def __init__(self, icon: str, title: str, hint: str, *buttons: QWidget) -> None:
         super().__init__()
         picture = QToolButton()
-        picture.setIcon(theme.icon(icon, "faint"))
+        if icon:
+            picture.setIcon(theme.icon(icon, "faint"))
+        else:
+            picture.hide()
         picture.setIconSize(QSize(44, 44))
         picture.setEnabled(False)
         picture.setAccessibleName(title)

@@ -15,15 +15,17 @@ from mnemoscope_gui.widgets.text import label
 class Dialog(QDialog):
     """A heading, `parts`, Cancel, and a button with a verb. Connect `accepted`, then call `open`."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str, *parts: Part, danger: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget | None, title: str, verb: str, *parts: Part, danger: bool = False
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(460)
         self.confirm = button(verb, self.accept, "danger" if danger else "primary")
         self.cancel = button("Cancel", self.reject)
-        buttons = row(STRETCH, self.cancel, self.confirm)
-        self.setLayout(column(label(title, "heading", wrap=True), *parts, buttons, gap=M, margins=L))
+        self.buttons = row(STRETCH, self.cancel, self.confirm)
+        self.setLayout(column(label(title, "heading", wrap=True), *parts, self.buttons, gap=M, margins=L))
         (self.cancel if danger else self.confirm).setDefault(True)
 
 

@@ -3,7 +3,10 @@
 import csv
 import html
 import io
+import math
+import time
 from collections.abc import Iterable, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +16,10 @@ from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QApplication
 
 from mnemoscope.files import write_atomically
+from mnemoscope.times import DAY, is_moment, to_datetime, to_day, to_seconds
 from mnemoscope_gui import theme
 
+_TICK_STEPS = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, DAY, 2 * DAY, 7 * DAY, 14 * DAY)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -24,11 +29,42 @@ def pen(tone: str, width: float = 1.0, *, dashed: bool = False, alpha: float = 1
     return made
 
 
+class _DateAxis(pyqtgraph.DateAxisItem):  # type: ignore[misc]
+    """Evenly spaced dates of one kind. The library's own mixes months with days, and their labels collide."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._format = ""
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        least = (high - low) / max(1, size // 64)
+        if not (is_moment(low) and is_moment(high)) or least <= 0:
+            return []
+        if least <= 14 * DAY:
+            step = next(each for each in _TICK_STEPS if each >= least)
+            self._format = "{0:%H:%M}" if step < DAY else "{0.day} {0:%b}"
+            first = math.ceil((low - self._zone()) / step) * step + self._zone()
+            return [(step, [first + step * place for place in range(int((high - first) // step) + 1)])]
+        months = next(
+            (each for each in (1, 2, 3, 6) if each * 30 * DAY >= least), 12 * math.ceil(least / DAY / 365)
+        )
+        self._format = "{0:%Y}" if months >= 12 else "{0:%b} ’{0:%y}"
+        counts = range(to_day(low).year * 12, to_day(high).year * 12 + 12, months)
+        starts = [to_seconds(date(count // 12, count % 12 + 1, 1)) + self._zone() for count in counts]
+        return [(months * 30 * DAY, [each for each in starts if low <= each <= high])]
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        return [self._format.format(to_datetime(each - self._zone())) for each in values]
+
+    def _zone(self) -> int:
+        return -time.localtime().tm_gmtoff
+
+
 class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
     """A subclass keeps its data, draws it in `draw`, and calls `redraw` when it changes."""
 
     def __init__(self, name: str, *, dates: bool = False, view_box: Any = None) -> None:
-        axes = {"bottom": pyqtgraph.DateAxisItem()} if dates else None
+        axes = {"bottom": _DateAxis()} if dates else None
         super().__init__(axisItems=axes, enableMenu=False, viewBox=view_box)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

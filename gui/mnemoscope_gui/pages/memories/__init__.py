@@ -1,0 +1,1 @@
+"""The table of memories, with its search and its inspector."""

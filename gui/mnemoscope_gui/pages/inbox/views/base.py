@@ -20,6 +20,8 @@ class Choice:
     answer: Callable[[], Answer]
     primary: bool = False
     enabled: bool = True
+    also: str = ""
+    """A second key, which the button does not show."""
 
 
 class ItemView(QWidget):
@@ -30,6 +32,9 @@ class ItemView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
+
+    def heading(self, item: Item) -> str:
+        return item.title
 
     def show_item(self, item: Item) -> None:
         """Called when another item opens, or this one has a new revision, or deciding it was refused."""

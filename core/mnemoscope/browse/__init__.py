@@ -1,0 +1,1 @@
+"""Looking through the store as a person does: searching, filtering, sorting and inspecting."""

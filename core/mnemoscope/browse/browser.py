@@ -1,0 +1,140 @@
+"""Listing any number of memories: a listing is their numbers, and rows are read as they are looked at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mnemoscope.browse import filters
+from mnemoscope.browse.query import Query, parse
+from mnemoscope.confidence.population import Array, Population
+from mnemoscope.store import Store, memories, scopes
+from mnemoscope.values import KINDS, SOURCES, Record
+
+FIRST_ROWS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    text: str = ""
+    view: str = ""
+    """The query of a saved view, which `text` narrows."""
+    scope: str | None = None
+    order: str = "at"
+    """at, confidence, text, kind, scope, source or votes."""
+    descending: bool = True
+    ranked: Array | None = None
+    """Memories found by meaning, the best first. They join those that hold the words, and set the order."""
+    only: Array | None = None
+    """Memories picked on a plot, to which the listing keeps."""
+
+    def query(self) -> Query:
+        return parse(self.text).within(parse(self.view))
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    numbers: Array
+    first_rows: Mapping[int, Record]
+    elsewhere: int = 0
+    """When it is empty, how many memories match outside the view and scope."""
+
+
+class Browser:
+    """Keeps the store's population between requests. Use it from one thread."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._population: Population | None = None
+
+    def population(self) -> Population:
+        known = self._population
+        self._population = known.refreshed(self.store) if known else Population.load(self.store)
+        return self._population
+
+    def listing(self, request: Request, shown: Array | None = None) -> Listing:
+        """`shown` is the same request's last answer: no vote moves or removes a row that is on show."""
+        with self.store.reading():
+            population = self.population()
+            mask = self._passing(population, request, shown)
+            numbers = population.numbers[self._ordered(population, mask, request, shown)]
+            if shown is not None and np.array_equal(shown, numbers):
+                return Listing(shown, {}, self._elsewhere(population, request, numbers))
+            first_rows = memories.by_numbers(self.store, numbers[:FIRST_ROWS].tolist())
+            return Listing(numbers, first_rows, self._elsewhere(population, request, numbers))
+
+    def tags(self, limit: int = 30) -> list[str]:
+        """The tags in most use."""
+        return self.store.column(
+            "SELECT tag FROM tags GROUP BY tag ORDER BY count(*) DESC, tag LIMIT ?", (limit,)
+        )
+
+    def _passing(self, population: Population, request: Request, shown: Array | None) -> Array:
+        query = request.query()
+        soft = filters.passing_standing(self.store, population, query)
+        words = filters.holding_words(self.store, population, query)
+        if request.ranked is not None:
+            words |= population.among(request.ranked)
+        soft &= words
+        if request.only is not None:
+            soft &= population.among(request.only)
+        if shown is not None:
+            soft |= population.among(shown)
+        mask: Array = soft & filters.passing_traits(self.store, population, query, request.scope)
+        return mask
+
+    def _elsewhere(self, population: Population, request: Request, numbers: Array) -> int:
+        if len(numbers):
+            return 0
+        return int(self._passing(population, replace(request, view="", scope=None, only=None), None).sum())
+
+    def _ordered(self, population: Population, mask: Array, request: Request, shown: Array | None) -> Array:
+        if request.ranked is not None:
+            return _in_order(population.rows_of(request.ranked), mask, others_first=False)
+        if shown is not None and request.order in ("confidence", "votes"):
+            return _in_order(population.rows_of(shown), mask, others_first=True)
+        if request.order == "text":
+            by_text = "SELECT number FROM memories ORDER BY lower(substr(text, 1, 24))"
+            rows = population.rows_of(filters.numbers_from(self.store, by_text))
+            rows = rows[mask[rows]]
+        else:
+            rows = np.flatnonzero(mask)
+            rows = rows[_sorting(self._sort_key(population, request.order)[rows])]
+        return rows[::-1] if request.descending else rows
+
+    def _sort_key(self, population: Population, order: str) -> Array:
+        traits = population.traits
+        if order == "confidence":
+            return population.confidences(self.store.clock(), self.store.settings.confidence)
+        if order == "votes":
+            up, down = population.votes()
+            return np.asarray(np.clip(up - down, -(2**15), 2**15 - 1), np.int16)
+        if order == "scope":
+            names = [""] * (max(population.scopes.values(), default=0) + 1)
+            for scope, number in population.scopes.items():
+                names[number] = scopes.short_name(scope).casefold()
+            return _ranks(names).take(traits["scope"], mode="clip")
+        if order in ("kind", "source"):
+            return _ranks(list(KINDS if order == "kind" else SOURCES)).take(traits[order], mode="clip")
+        return traits["at"]
+
+
+def _ranks(names: list[str]) -> Array:
+    return np.argsort(np.argsort(names)).astype(np.uint16)
+
+
+def _sorting(keys: Array) -> Array:
+    """A stable argsort."""
+    if keys.dtype != np.float32:
+        return np.argsort(keys, kind="stable")
+    # Positive floats order as their bits do, and sorting plain integers is several times faster.
+    packed = (keys.view(np.uint32).astype(np.uint64) << np.uint64(32)) | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    return packed.astype(np.uint32)
+
+
+def _in_order(rows: Array, mask: Array, *, others_first: bool) -> Array:
+    others = mask.copy()
+    others[rows] = False
+    parts = [rows[mask[rows]], np.flatnonzero(others)[::-1]]
+    return np.concatenate(parts[::-1] if others_first else parts)

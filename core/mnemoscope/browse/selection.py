@@ -1,0 +1,20 @@
+"""Doing one thing to the memories selected in a listing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mnemoscope.confidence.population import Array
+from mnemoscope.progress import Progress, no_progress
+from mnemoscope.store import Store, memories, purge
+
+
+def apply_to(
+    store: Store, numbers: Array, deed: Callable[..., int], *arguments: Any, progress: Progress = no_progress
+) -> int:
+    """`deed` is a function of `curation.edits` or `curation.votes` that takes ids."""
+    return deed(store, memories.ids_of(store, numbers.tolist()), *arguments, progress=progress)
+
+
+def purge_all(store: Store, numbers: Array, progress: Progress = no_progress) -> purge.PurgeReport:
+    progress("Purging", 0, 0)
+    return purge.purge(store, memories.ids_of(store, numbers.tolist()))

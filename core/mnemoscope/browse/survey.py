@@ -1,0 +1,133 @@
+"""Confidence across the whole store on one date, reduced to what a plot can show."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mnemoscope.browse.browser import Browser
+from mnemoscope.browse.filters import FADING_DAYS, fading, passing_traits
+from mnemoscope.browse.query import parse
+from mnemoscope.confidence.population import Array, Population
+from mnemoscope.confidence.timeline import Timeline, timeline
+from mnemoscope.settings.confidence import ConfidenceSettings
+from mnemoscope.store import Store, memories
+from mnemoscope.times import DAY
+from mnemoscope.values import Record
+
+BARS = 40
+GRID = (120, 80)
+"""Cells across age and across confidence."""
+MOST_POINTS = 1500
+"""Up to this many memories are shown one by one; more are shown as a density."""
+
+
+@dataclass(frozen=True)
+class Question:
+    view: str
+    scope: str | None
+    settings: ConfidenceSettings
+    at: float | None = None
+    """None is now."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    at: float
+    now: float
+    first_said: float
+    total: int
+    healthy: int
+    mean: float
+    bars: Array
+    bars_in_force: Array | None
+    """The distribution under the store's own settings, when the question tried others."""
+    healthy_in_force: int
+    widest_age: float
+    """The far end of the age axis, on the scale of `age_scale`."""
+    density: Array
+    points: tuple[Array, Array] | None
+
+
+def age_scale(days: Array | float) -> Array:
+    """Ages are plotted by their logarithm, so that last week is as easy to see as last year."""
+    scaled: Array = np.log10(np.maximum(days, 0) + 1)
+    return scaled
+
+
+def survey(browser: Browser, question: Question) -> Survey:
+    store, population = browser.store, browser.population()
+    now, in_force = store.clock(), store.settings.confidence
+    at, rows, ages, values = _placed(store, population, question)
+    first_said = float(population.traits["at"].min(where=population.traits["pieces"] > 0, initial=now))
+    widest = float(age_scale(max(30, (max(at, now) - first_said) / DAY))) * 1.02
+    cells = _cell(ages / widest, GRID[0]) * GRID[1] + _cell(values, GRID[1])
+    density = np.bincount(cells, minlength=GRID[0] * GRID[1]).reshape(GRID)
+    tried = question.settings != in_force
+    before = population.confidences(at, in_force, hindsight=question.at is None)[rows] if tried else values
+    return Survey(
+        at,
+        now,
+        first_said,
+        len(rows),
+        int(np.count_nonzero(values >= question.settings.healthy)),
+        float(values.mean()) if len(rows) else 0.0,
+        density.sum(axis=0).reshape(BARS, -1).sum(axis=1),
+        np.bincount(_cell(before, GRID[1]) // (GRID[1] // BARS), minlength=BARS) if tried else None,
+        int(np.count_nonzero(before >= in_force.healthy)),
+        widest,
+        density,
+        (ages, values) if len(rows) <= MOST_POINTS else None,
+    )
+
+
+def pick(browser: Browser, question: Question, ages: Sequence[float], confidences: Sequence[float]) -> Array:
+    """The numbers of the memories within a range of scaled ages and one of confidences."""
+    population = browser.population()
+    _, rows, age, value = _placed(browser.store, population, question)
+    inside = (
+        (age >= min(ages)) & (age <= max(ages)) & (value >= min(confidences)) & (value <= max(confidences))
+    )
+    return population.numbers[rows[inside]][::-1]
+
+
+def about_to_fade(browser: Browser, scope: str | None, limit: int) -> list[int]:
+    """The numbers of the fading memories, the most served first."""
+    store, population = browser.store, browser.population()
+    rows = np.flatnonzero(fading(store, population) & passing_traits(store, population, parse(""), scope))
+    served = np.zeros(len(population), np.int64)
+    counts = dict(store.query("SELECT number, count FROM served ORDER BY count DESC LIMIT 20000"))
+    known = population.rows_of(list(counts))
+    served[known] = [counts[number] for number in population.numbers[known].tolist()]
+    soon = population.confidences(store.clock() + FADING_DAYS * DAY, store.settings.confidence)
+    rows = rows[np.argsort(-(served[rows] + soon[rows]), kind="stable")[:limit]]
+    return list(population.numbers[rows].tolist())
+
+
+def times_served(store: Store, numbers: Sequence[int]) -> dict[int, int]:
+    sql = "SELECT number, count FROM json_each(?) JOIN served ON number = value"
+    return dict(store.query(sql, (json.dumps(list(numbers)),)))
+
+
+def timelines(store: Store, numbers: Sequence[int]) -> list[tuple[Record, Timeline]]:
+    with store.reading():
+        records = memories.by_numbers(store, numbers)
+        found = [records[number] for number in numbers if number in records]
+        return [(record, timeline(store, memories.state(store, record.id))) for record in found]
+
+
+def _placed(store: Store, population: Population, question: Question) -> tuple[float, Array, Array, Array]:
+    """The date, and the row, scaled age and confidence of each memory in question."""
+    at = store.clock() if question.at is None else question.at
+    values = population.confidences(at, question.settings, hindsight=question.at is None)
+    rows = np.flatnonzero(
+        passing_traits(store, population, parse(question.view), question.scope) & ~np.isnan(values)
+    )
+    days = ((at - population.traits["at"][rows]) / DAY).astype(np.float32)
+    return at, rows, age_scale(days), values[rows]
+
+
+def _cell(shares: Array, cells: int) -> Array:
+    places: Array = np.minimum((shares * cells).astype(np.int32), cells - 1)
+    return places

@@ -1,0 +1,146 @@
+"""The Confidence page."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLayout, QStackedWidget
+
+from mnemoscope.browse import survey
+from mnemoscope.browse.query import VIEWS
+from mnemoscope.browse.survey import Question, Survey
+from mnemoscope.files import write_atomically
+from mnemoscope.text import counted
+from mnemoscope_gui.context import Context
+from mnemoscope_gui.pages.base import Page
+from mnemoscope_gui.pages.confidence.comparison import Comparison
+from mnemoscope_gui.pages.confidence.plots import AgePlot, Distribution
+from mnemoscope_gui.pages.confidence.time_slider import TimeSlider
+from mnemoscope_gui.pages.confidence.what_if import WhatIf
+from mnemoscope_gui.theme import L, M, S
+from mnemoscope_gui.widgets.controls import EmptyState, button, tool_button
+from mnemoscope_gui.widgets.dialogs import choose_to_save
+from mnemoscope_gui.widgets.layout import column, panel, row, splitter
+from mnemoscope_gui.widgets.plot import Plot, write_csv
+from mnemoscope_gui.widgets.text import ElidedLabel, label
+
+
+class ConfidencePage(Page):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._outdated = False
+        self.views = QComboBox()
+        self.views.setAccessibleName("Which memories")
+        for name in ("Facts", "Episodes", "All"):
+            self.views.addItem(name, VIEWS[name])
+        self.summary, self.time = ElidedLabel(), TimeSlider()
+        self.distribution, self.ages = Distribution(), AgePlot()
+        self.comparison, self.what_if = Comparison(context), WhatIf(context)
+        grid = QGridLayout(horizontalSpacing=L, verticalSpacing=S)
+        grid.addLayout(self._titled(self.distribution, "Distribution", "memories at each confidence"), 0, 0)
+        grid.addLayout(self._titled(self.ages, "Against age", "drag to pick memories"), 0, 1)
+        grid.addWidget(self.comparison.listing, 1, 0)
+        grid.addLayout(
+            self._titled(self.comparison.plot, "Curves", "of the chosen rows; dashed is the forecast"), 1, 1
+        )
+        for place in (0, 1):
+            grid.setColumnStretch(place, 1)
+            grid.setRowStretch(place, 1)
+        plots = panel(
+            column(row(self.views, (self.summary, 1), gap=M), self.time, (grid, 1), margins=(L, M, L, S))
+        )
+        start = button("Import…", partial(context.go_to, "sources"), "primary")
+        self._body = QStackedWidget()
+        self._body.addWidget(splitter(context.state, "confidence", (plots, 880), (self.what_if, 210)))
+        self._body.addWidget(
+            EmptyState(
+                "chart-bell-curve-cumulative",
+                "Nothing to plot yet",
+                "Import some memory to see how far it is trusted.",
+                start,
+            )
+        )
+        self.setLayout(row(self._body))
+        self.setFocusProxy(self.time.slider)
+        self._add_commands()
+        self._connect()
+        if context.overview.stats.by_tier["episodic"] == context.overview.stats.memories > 0:
+            self.views.setCurrentText("All")
+
+    def refresh(self) -> None:
+        self._body.setCurrentIndex(self.context.overview.is_empty)
+        self._ask()
+        if not self.context.bulk.is_asked(self.comparison):
+            self.comparison.refresh()
+
+    def reveal(self, **wanted: Any) -> None:
+        self.comparison.pick(wanted["numbers"])
+
+    def export(self, plot: Plot, path: Path) -> None:
+        if path.suffix.lower() == ".csv":
+            headings, rows = plot.table()
+            write = partial(write_csv, path, headings, list(rows))
+        else:
+            write = partial(write_atomically, path, plot.png())
+        self.context.bulk.ask(lambda _: write(), lambda _: self.context.notify(f"Exported to {path}"))
+
+    def _titled(self, plot: Plot, title: str, hint: str) -> QLayout:
+        kinds = [("A picture", "png"), ("A table", "csv")]
+        name = title.lower().replace(" ", "-")
+        choose = partial(choose_to_save, self, "Export the plot", name, kinds, partial(self.export, plot))
+        export: QAction = self.command(f"Export the plot: {title}…", choose, icon="tray-arrow-down")
+        return column(
+            row(label(title, "strong"), (ElidedLabel(hint, "caption"), 1), tool_button(export)),
+            (plot, 1),
+            gap=0,
+        )
+
+    def _add_commands(self) -> None:
+        self.separate_commands()
+        self.command("A week earlier", partial(self.time.step, -7), "[")
+        self.command("A week later", partial(self.time.step, 7), "]")
+        self.command("Today", self.time.go_to_today, "T")
+        self.command("Open the listed memories", self.comparison.open_in_memories, "M")
+        self.separate_commands()
+        self.command("Apply the what-if settings", self.what_if.apply, ("Ctrl+Return", "Ctrl+Enter"))
+        self.command("Reset the what-if settings", self.what_if.reset)
+
+    def _connect(self) -> None:
+        self.views.currentIndexChanged.connect(self._ask)
+        self.time.changed.connect(self._ask)
+        self.what_if.changed.connect(self._ask)
+        self.what_if.changed.connect(lambda: self.comparison.try_settings(self.what_if.settings()))
+        self.distribution.picked.connect(self.ages.forget_pick)
+        self.ages.picked.connect(self.distribution.forget_pick)
+        for plot in (self.distribution, self.ages):
+            plot.picked.connect(self._pick)
+
+    def _question(self) -> Question:
+        return Question(
+            self.views.currentData(), self.context.scope, self.what_if.settings(), self.time.moment()
+        )
+
+    def _ask(self) -> None:
+        # One question at a time, so that the plots keep moving while the slider is dragged.
+        self._outdated = self.context.bulk.is_asked(self)
+        if not self._outdated:
+            self.context.browse(partial(survey.survey, question=self._question()), self._show, key=self)
+
+    def _show(self, found: Survey) -> None:
+        self.time.reach_back_to(found.first_said)
+        healthy = self.what_if.settings().healthy
+        for plot in (self.distribution, self.ages):
+            plot.show_survey(found, healthy)
+        self.comparison.plot.mark_date(found.at)
+        words = f"{counted(found.total, 'memory')} · {found.healthy:,} healthy"
+        if found.bars_in_force is not None:
+            words += f", against {found.healthy_in_force:,} with the settings in force (thin lines)"
+        self.summary.setText(words + f" · mean {found.mean:.2f}" * bool(found.total))
+        if self._outdated:
+            self._ask()
+
+    def _pick(self, ages: Sequence[float], confidences: Sequence[float]) -> None:
+        work = partial(survey.pick, question=self._question(), ages=ages, confidences=confidences)
+        self.context.browse(work, self.comparison.pick, key=self.ages)

@@ -1,0 +1,55 @@
+"""A memory as the Inbox shows it: its text, where it came from, and how far it is trusted."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from mnemoscope.confidence.explanation import Explanation, explain
+from mnemoscope.curation.history import SOURCE_NAMES
+from mnemoscope.store import Store, memories
+from mnemoscope.sync.word_diff import Run, word_runs
+from mnemoscope.text import one_line
+from mnemoscope.times import to_seconds
+from mnemoscope_gui.context import Context
+from mnemoscope_gui.theme import XS, M
+from mnemoscope_gui.widgets.controls import button
+from mnemoscope_gui.widgets.diff import WordDiffView
+from mnemoscope_gui.widgets.layout import STRETCH, column, row
+from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time
+
+
+def explanations(store: Store, ids: Sequence[str]) -> list[Explanation]:
+    with store.reading():
+        return [explain(store, record.id) for record in memories.by_ids(store, ids)]
+
+
+class MemoryCard(QFrame):
+    def __init__(
+        self, context: Context, heading: str, of: Explanation, *, text: str = "", against: str | None = None
+    ) -> None:
+        """`text` stands in for the memory's own. The words that `against` lacks are marked."""
+        super().__init__()
+        record, text = of.record, text or of.record.text
+        self.setProperty("role", "card")
+        words = WordDiffView(heading, "warn", "lead", most_lines=8)
+        words.show_runs([Run(text, False)] if against is None else word_runs(text, against))
+        said = f"From {SOURCE_NAMES[record.source]}, {local_time(to_seconds(record.at), clock=False)}"
+        votes = f" · {record.up:,} up, {record.down:,} down" * bool(record.up or record.down)
+        standing = f"Confidence {record.confidence:.2f}{votes}{' · pinned' * record.pinned}"
+        show = button("Show", partial(context.go_to, "memories", memory_id=record.id), "link")
+        show.setAccessibleName(f"Show in Memories: {one_line(text)}")
+        self.setLayout(
+            column(
+                row(label(heading.upper(), "section"), STRETCH, show),
+                words,
+                *[label(one_line(of.sentence, 400), "quote", wrap=True)] * (of.sentence not in ("", text)),
+                STRETCH,
+                XS,
+                ElidedLabel(said, "caption"),
+                *[ElidedLabel(record.origin, "caption", middle=True)] * bool(record.origin),
+                *[ElidedLabel(standing, "caption")] * (record.tier != "episodic"),
+                gap=XS,
+                margins=M,
+            )
+        )

@@ -1,0 +1,229 @@
+"""The table of memories. It stays quick at a million rows by never asking Qt about rows one by one."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+
+from mnemoscope.confidence.population import Array
+from mnemoscope.values import Record
+from mnemoscope_gui import theme
+from mnemoscope_gui.context import Context
+from mnemoscope_gui.pages.memories.model import AGE, COLUMNS, CONFIDENCE, KIND, SOURCE, TEXT, MemoryModel, Row
+from mnemoscope_gui.theme import COLORS, XS, S
+from mnemoscope_gui.widgets.standing import KIND_ICONS, verdict
+
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute)
+_SELECT_ROWS = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
+_ICON, _BAR = 16, 44
+_MOST_RANGES = 500
+_STATUS_ICONS = {"held": "shield-alert-outline", "archived": "archive-outline", "superseded": "history"}
+
+
+class MemoryTable(QTableView):
+    chosen = Signal(bool)
+    """The selection or the current row changed; True when the user did it."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._restoring = False
+        self._pictures: dict[tuple[str, str], QPixmap] = {}
+        self.rows = MemoryModel(context)
+        self.setModel(self.rows)
+        self.setAccessibleName("Memories")
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        self._set_up_header()
+        self.selectionModel().selectionChanged.connect(self._tell)
+        self.selectionModel().currentRowChanged.connect(self._tell)
+        self.rows.dataChanged.connect(lambda: self.viewport().update())
+        theme.events.changed.connect(self._forget_pictures)
+
+    def order(self) -> tuple[str, bool]:
+        header = self.horizontalHeader()
+        return COLUMNS[
+            header.sortIndicatorSection()
+        ].order, header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+    def current_number(self) -> int | None:
+        place = self.currentIndex().row()
+        return self.rows.numbers.item(place) if place >= 0 else None
+
+    def selected_numbers(self) -> Array:
+        mask = np.zeros(len(self.rows.numbers), bool)
+        for first, last in self._selected_ranges():
+            mask[first : last + 1] = True
+        return self.rows.numbers[mask]
+
+    def selected_count(self) -> int:
+        return sum(last - first + 1 for first, last in self._selected_ranges())
+
+    def show_numbers(self, numbers: Array, records: Mapping[int, Record], *, in_place: bool) -> None:
+        """With `in_place` the selection and the scroll position stay, as when the store changed."""
+        current, place, top = (
+            self.current_number(),
+            self.currentIndex().row(),
+            self.verticalScrollBar().value(),
+        )
+        selected = self.selected_numbers() if in_place else numbers[:0]
+        self._restoring = True
+        self.rows.show(numbers, records)
+        found = self._place_of(current)
+        now_at = found if found is not None else min(max(place, 0), len(numbers) - 1) if in_place else 0
+        if len(numbers):
+            self.setAutoScroll(False)
+            self.selectionModel().setCurrentIndex(self.rows.index(now_at, TEXT), _SELECT_ROWS)
+            self.setAutoScroll(True)
+            self._select(selected)
+            self.updateGeometries()
+            if in_place:
+                self.verticalScrollBar().setValue(top + now_at - max(place, 0) if top else 0)
+            else:
+                self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtCenter)
+        self._restoring = False
+        self.chosen.emit(False)
+
+    def go_to_number(self, number: int) -> bool:
+        if (place := self._place_of(number)) is not None:
+            self.go_to_row(place)
+        return place is not None
+
+    def go_to_row(self, place: int) -> None:
+        if 0 <= place < len(self.rows.numbers):
+            self.selectionModel().setCurrentIndex(self.rows.index(place, TEXT), _SELECT_ROWS)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are commands here, and Qt's search would read every row."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height, first = self.verticalHeader().defaultSectionSize(), max(0, self.rowAt(0))
+        last = min(len(self.rows.numbers), first + self.viewport().height() // height + 2)
+        selected = self._selected_ranges()
+        columns = [
+            (each, self.columnViewportPosition(each) + S, self.columnWidth(each) - 2 * S)
+            for each in range(len(COLUMNS))
+            if not self.isColumnHidden(each)
+        ]
+        current = self.currentIndex().row() if self.hasFocus() else -1
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place in range(first, last):
+                top = self.rowViewportPosition(place)
+                if any(start <= place <= end for start, end in selected):
+                    painter.fillRect(0, top, self.viewport().width(), height, COLORS["accent_soft"])
+                if place == current:
+                    painter.fillRect(0, top, 3, height, COLORS["accent"])
+                if row := self.rows.row(place):
+                    for column, left, width in columns:
+                        self._paint_cell(painter, row, column, QRect(left, top, width, height))
+
+    def _paint_cell(self, painter: QPainter, row: Row, column: int, area: QRect) -> None:
+        record = row.record
+        if column == CONFIDENCE:
+            tone = verdict(record, self._context.overview.settings.confidence.healthy)[1]
+            painter.setPen(Qt.PenStyle.NoPen)
+            for shade, share in (("line", 1.0), (tone, record.confidence)):
+                painter.setBrush(COLORS[shade])
+                painter.drawRoundedRect(QRectF(area.left(), area.center().y() - 1, _BAR * share, 5), 2.5, 2.5)
+            area.setLeft(area.left() + _BAR + 6)
+        elif column == TEXT:
+            for name, tone in _marks(record):
+                painter.drawPixmap(area.left(), area.center().y() - _ICON // 2 + 1, self._picture(name, tone))
+                area.setLeft(area.left() + _ICON + XS)
+        if text := row.cells[column]:
+            painter.setPen(COLORS["text" if column <= TEXT and record.status == "active" else "muted"])
+            if column != CONFIDENCE:
+                text = painter.fontMetrics().elidedText(
+                    text[: area.width() // 3], Qt.TextElideMode.ElideRight, area.width()
+                )
+            painter.drawText(area, _LEFT, text)
+
+    def _picture(self, name: str, tone: str) -> QPixmap:
+        if (name, tone) not in self._pictures:
+            self._pictures[name, tone] = theme.icon(name, tone).pixmap(_ICON, _ICON)
+        return self._pictures[name, tone]
+
+    def _forget_pictures(self) -> None:
+        self._pictures.clear()
+
+    def _selected_ranges(self) -> list[tuple[int, int]]:
+        selection = self.selectionModel().selection()
+        return [
+            (selection.at(place).top(), selection.at(place).bottom()) for place in range(selection.count())
+        ]
+
+    def _tell(self) -> None:
+        if not self._restoring:
+            self.chosen.emit(True)
+
+    def _place_of(self, number: int | None) -> int | None:
+        places = np.flatnonzero(self.rows.numbers == (number or 0))
+        return int(places[0]) if len(places) else None
+
+    def _select(self, numbers: Array) -> None:
+        if len(numbers) < 2:
+            return
+        edges = np.flatnonzero(
+            np.diff(np.isin(self.rows.numbers, numbers, kind="table"), prepend=False, append=False)
+        )
+        selection = QItemSelection()
+        for start, end in edges.reshape(-1, 2)[:_MOST_RANGES].tolist():
+            selection.select(self.rows.index(start, 0), self.rows.index(end - 1, len(COLUMNS) - 1))
+        if len(edges):
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _set_up_header(self) -> None:
+        header = self.horizontalHeader()
+        # With the table's own selection model, painting the header checks every selected row.
+        header.setSelectionModel(QItemSelectionModel(self.rows, header))
+        header.setSectionsMovable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(AGE, Qt.SortOrder.DescendingOrder)
+        for place, column in enumerate(COLUMNS):
+            header.resizeSection(place, column.width)
+            header.setSectionHidden(place, place in (KIND, SOURCE))
+        if isinstance(saved := self._context.state.value("memories/columns"), QByteArray):
+            header.restoreState(saved)
+        header.setSectionResizeMode(TEXT, QHeaderView.ResizeMode.Stretch)
+        header.sectionPressed.disconnect()  # a click sorts; it must not select the column
+        header.sectionEntered.disconnect()
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self.choose_columns)
+        for signal in (header.sectionResized, header.sectionMoved, header.sortIndicatorChanged):
+            signal.connect(self._remember_columns)
+
+    def _remember_columns(self) -> None:
+        self._context.state.setValue("memories/columns", self.horizontalHeader().saveState())
+
+    def choose_columns(self, where: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for place, column in enumerate(COLUMNS):
+            if place != TEXT:
+                entry = menu.addAction(
+                    column.heading, partial(self.setColumnHidden, place, not self.isColumnHidden(place))
+                )
+                entry.setCheckable(True)
+                entry.setChecked(not self.isColumnHidden(place))
+        menu.popup(self.horizontalHeader().mapToGlobal(where))
+
+
+def _marks(record: Record) -> list[tuple[str, str]]:
+    marks = [(KIND_ICONS[record.kind], "muted")] if record.kind != "fact" else []
+    if record.kind == "message" and record.source == "user":
+        marks = [("account-outline", "accent")]
+    if record.status != "active":
+        marks.append((_STATUS_ICONS[record.status], "muted"))
+    if record.pinned:
+        marks.append(("pin", "accent"))
+    if record.contested:
+        marks.append(("not-equal-variant", "warn"))
+    return marks
