@@ -20,6 +20,8 @@ _PRIOR = 0.5
 _QUERIES_PER_MEMORY = 16
 _UNRELATED = 0.5
 """At this cosine or overlap and below, two queries have nothing to do with each other."""
+_UP_FALL_OFF, _DOWN_FALL_OFF = 2, 10
+"""What answered one question tends to answer a like one, but what failed it may well answer the next."""
 
 
 class Votes(NamedTuple):
@@ -83,8 +85,11 @@ def learned(store: Store, votes: dict[int, Votes], count: int, resemblance: Rese
     queries = sorted({query for each in votes.values() for query in each.by_query} - {""})
     shares = {"": 1.0} | dict(zip(queries, resemblance(queries) if queries else (), strict=True))
     for place, each in votes.items():
-        sums = sum(shares[query] * np.multiply(counts, weights) for query, counts in each.by_query.items())
-        up, down = np.add.reduceat(sums, [evidence.UP, evidence.DOWN])
+        up = down = 0.0
+        for query, counts in each.by_query.items():
+            weighed = [count * weight for count, weight in zip(counts, weights, strict=True)]
+            up += shares[query] ** _UP_FALL_OFF * sum(weighed[evidence.UP : evidence.DOWN])
+            down += shares[query] ** _DOWN_FALL_OFF * sum(weighed[evidence.DOWN :])
         result[place] = learned_from(up, down)
     return result
 

@@ -7,6 +7,7 @@ rows of each term, and BM25 is worked out here, counting a term once in each mem
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,9 +49,11 @@ class Matches:
 
     def coverage(self, numbers: Numbers, *companions: Numbers) -> Floats:
         """The share of the query that each memory holds, together with its companions."""
-        bits = self.held[numbers]
+        bits = self.held.take(numbers)
         for each in companions:
             bits |= self.held[each]
+        if len(self._tables) == 1:
+            return self._tables[0].take(bits)
         covered = np.zeros(len(bits), np.float32)
         for place, table in enumerate(self._tables):
             covered += table[(bits >> 8 * place) & 255]
@@ -67,26 +70,31 @@ class Matches:
 
     def scores(self, numbers: Numbers) -> Floats:
         """BM25, scaled so that a memory of the mean length with every term has 1."""
-        relative = self.catalog.columns["length"][numbers] / self.catalog.mean_length
-        damping = 1 + _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * relative)
-        return np.asarray(self.coverage(numbers) * (1 + _SATURATION) / damping, np.float32)
+        per_byte = _SATURATION * _LENGTH_WEIGHT / (1 + _SATURATION) / self.catalog.mean_length
+        damping = self.catalog.columns["length"].take(numbers) * per_byte + 1 / _SHORTEST_GAIN
+        return np.asarray(self.coverage(numbers) / damping, np.float32)
 
     def top(self, count: int, allowed: Mask) -> Numbers:
-        """Rare terms go first. Common ones are passed over once they cannot bring a memory to the top."""
-        found, least = parsed(""), 0.0
-        order = np.argsort(-self.shares, kind="stable")
-        for term, left in zip(order, np.cumsum(self.shares[order][::-1])[::-1], strict=True):
-            if left * _SHORTEST_GAIN < least:
-                break
-            holders = self.holders[term]
-            if len(holders := holders[allowed[holders]]) > count:
-                holders = holders[best(self.scores(holders), count)]
-            found = distinct(found, holders)
-            if len(found) >= count:
-                scores = self.scores(found)
-                kept = best(scores, count)
-                found, least = found[kept], float(scores[kept].min())
-        return found
+        """The rarest terms set a bar, and terms too common to lift a memory over it are passed over."""
+        shares = self.shares.tolist()
+        waiting = sorted(range(len(shares)), key=shares.__getitem__)
+        found = parsed("")
+        while waiting and len(found) < count:
+            holders = self.holders[waiting.pop()]
+            found = distinct(found, holders[allowed[holders]])
+        scores = self.scores(found)
+        if not waiting:
+            return found[best(scores, count)]
+        kept = best(scores, count)
+        bar = scores[kept].min()
+        reach = accumulate(shares[term] * _SHORTEST_GAIN for term in waiting)
+        more = [self.holders[term] for term, most in zip(waiting, reach, strict=True) if most > bar]
+        if not more:
+            return found[kept]
+        others = np.concatenate(more)
+        others = others[(self.coverage(others) * _SHORTEST_GAIN > bar) & allowed[others]]
+        found = distinct(found[kept], others[self.scores(others) > bar])
+        return found[best(self.scores(found), count)]
 
 
 class KeywordIndex:

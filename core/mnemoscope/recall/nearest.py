@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mnemoscope.recall import vectors
+from mnemoscope.recall import upkeep, vectors
 from mnemoscope.recall.arrays import AMONG, Floats, Mask, Numbers, best, distinct, listed, parsed, widened
 from mnemoscope.recall.graph import Graph, GraphFile
 from mnemoscope.recall.space import Space
-from mnemoscope.recall.upkeep import LONGEST_TAIL
 from mnemoscope.store import Store
 
 log = logging.getLogger(__name__)
@@ -79,7 +78,7 @@ class VectorIndex:
     def refresh(self, store: Store, size: int, changed: Numbers) -> None:
         """Follow the store, in a transaction in which `size` bounds the numbers and `changed` is news."""
         last = vectors.last_stamp(store)
-        wants_graph = self._graph is None or len(self._tail) >= LONGEST_TAIL
+        wants_graph = self._graph is None or len(self._tail) >= upkeep.LONGEST_TAIL
         if wants_graph and (file := GraphFile.of(store)) != self._file:
             self._open(store, file, size)
         elif last <= self._seen and not len(changed) and len(self.stamps) == size:
@@ -110,11 +109,8 @@ class VectorIndex:
         return distinct(found, near)
 
     def cosines(self, store: Store, vector: Floats, numbers: Numbers) -> Floats:
-        """For sorted numbers. NaN stands for a memory with no vector."""
-        rows = vectors.by_numbers(store, self.space, numbers)
-        cosines = np.full(len(numbers), np.nan, np.float32)
-        cosines[np.searchsorted(numbers, rows.numbers)] = np.clip(rows.matrix @ vector, -1, 1)
-        return cosines
+        """NaN stands for a memory with no vector."""
+        return np.asarray((vectors.by_stamps(store, self.space, self.stamps[numbers]) @ vector).clip(-1, 1))
 
     def _open(self, store: Store, file: GraphFile | None, size: int) -> None:
         self._graph, self._tail, self._borrowed = None, _Shelf(), _Shelf()  # before a second copy is loaded

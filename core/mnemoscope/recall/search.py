@@ -131,7 +131,7 @@ class Recaller:
     def _nearest(self, vector: Floats, count: int, allowed: Mask) -> list[tuple[int, float]]:
         if count < 1 or len(vector) != self.indexes.vectors.space.dimensions:
             return []
-        numbers = np.sort(self.indexes.vectors.nearest(self.store, vector, count, allowed))
+        numbers = self.indexes.vectors.nearest(self.store, vector, count, allowed)
         return _ranked(numbers, self.indexes.vectors.cosines(self.store, vector, numbers))[:count]
 
     def _vector_of(self, query: str) -> tuple[Floats | None, list[str]]:

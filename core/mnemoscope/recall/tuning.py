@@ -3,7 +3,7 @@
 Its one variable is the shift: 0 is the user's settings, and +1 is a whole range stricter.
 """
 
-from math import sqrt
+from math import copysign, sqrt
 from typing import NamedTuple
 
 from mnemoscope.settings.recall import EXPANSION_BOUNDS, THRESHOLD_BOUNDS, RecallSettings
@@ -12,7 +12,7 @@ from mnemoscope.times import DAY
 
 WINDOW = DAY
 INTERVAL = DAY / 8
-_GAIN = 0.4
+_GAIN = 0.6
 _LARGEST_STEP = 0.15
 _STEPS_KEPT = 3000
 
@@ -62,11 +62,13 @@ def knobs(store: Store, settings: RecallSettings) -> Knobs:
 def next_shift(shift: float, window: Window, settings: RecallSettings) -> float:
     target = settings.target_usage
     error = target - window.used / window.served
-    if abs(error) <= max(settings.dead_band, 2 * sqrt(target * (1 - target) / window.served)):
+    # Only the error beyond the dead band counts, and the band is at least as wide as the sample's noise.
+    excess = abs(error) - max(settings.dead_band, 2 * sqrt(target * (1 - target) / window.served))
+    if excess <= 0:
         return shift
     # The window lags behind the knobs. Stepping from where its hits were served, and not from where the
     # knobs are now, keeps one error from being corrected again at each step until it overshoots.
-    step = window.shift + _GAIN * error - shift
+    step = window.shift + _GAIN * copysign(excess, error) - shift
     return shift + (_clamped(step, 0, _LARGEST_STEP) if error > 0 else _clamped(step, -_LARGEST_STEP, 0))
 
 

@@ -37,6 +37,17 @@ def by_numbers(store: Store, space: Space, numbers: Numbers) -> Rows:
     return parts[0] if len(parts) == 1 else Rows(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+def by_stamps(store: Store, space: Space, stamps: Numbers) -> Floats:
+    """One row for each stamp. A vector that is absent or of the wrong size gives a row of NaN."""
+    absent = np.full(space.dimensions, np.nan, "<f4").tobytes()
+    packed = store.value(
+        "SELECT CAST(group_concat(iif(length(vector) = length(?1), vector, ?1), '') AS BLOB)"
+        " FROM json_each(?2) LEFT JOIN vectors ON stamp = value",
+        (absent, listed(stamps)),
+    )
+    return np.frombuffer(packed or b"", "<f4").reshape(len(stamps), space.dimensions)
+
+
 def after(store: Store, space: Space, stamp: int) -> Iterator[Rows]:
     """The vectors that were stored after a stamp, a batch at a time."""
     sql = f"SELECT max(stamp) FROM (SELECT stamp FROM vectors WHERE stamp > ? ORDER BY stamp LIMIT {BATCH})"

@@ -16,6 +16,7 @@ from mnemoscope.recall.arrays import Floats, unit
 from mnemoscope.text import digest, one_line
 
 KEY_VARIABLE = "MNEMOSCOPE_EMBEDDER_KEY"
+MALFORMED = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 _BATCH = 64
 _MAX_CHARACTERS = 2000
 
@@ -39,7 +40,7 @@ class EndpointEmbedder:
                 return unit(np.concatenate([self._ask(client, batch) for batch in batches]))
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise self._failure(f"cannot be reached ({error or type(error).__name__})") from None
-        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        except MALFORMED:
             raise self._failure("did not answer with one vector for each text") from None
 
     def _ask(self, client: httpx.Client, texts: Sequence[str]) -> Floats:
@@ -58,7 +59,7 @@ class EndpointEmbedder:
 
 
 def vectors_in(answer: Any, count: int) -> Floats:
-    """Raises ValueError, TypeError or LookupError for an answer that is not `count` usable vectors."""
+    """Raises one of MALFORMED for an answer that is not `count` usable vectors."""
     rows = {
         each["index"] if "index" in each else place: each["embedding"]  # noqa: SIM401 - it may not be a dict
         for place, each in enumerate(answer["data"])

@@ -1,0 +1,1 @@
+"""The Recall page: what an agent is told, and why."""

@@ -1,0 +1,168 @@
+"""One recall: its route, what it served and cut, and the reason for the chosen row."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
+
+from mnemoscope.recall.inspection import Inspection, Line
+from mnemoscope.recall.results import Trace
+from mnemoscope.text import counted, one_line
+from mnemoscope.values import TIERS
+from mnemoscope_gui import theme
+from mnemoscope_gui.context import Context
+from mnemoscope_gui.widgets.controls import Table, tool_button
+from mnemoscope_gui.widgets.layout import STRETCH, card, column, refill, row
+from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, local_time, tooltip
+
+_HEADINGS = {
+    "Outcome": "Its place among the hits, or what cut it",
+    "Memory": "",
+    "Similarity": "The cosine of the memory and the query",
+    "Score": "Relevance by keywords, meaning and context, moved by votes",
+    "By votes": "The places that votes moved it up or down",
+    "Tokens": "An estimate",
+}
+_CUTS = {"threshold": "Threshold", "limit": "Hit limit", "budget": "Budget"}
+_FIGURES = range(2, len(_HEADINGS))
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Results(QWidget):
+    def __init__(self, context: Context, why_not: QAction, row_actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self._context, self._row_actions = context, row_actions
+        self.inspection: Inspection | None = None
+        self._chips = row(gap=theme.XS)
+        self._summary, self._notes = ElidedLabel(role="muted"), label(tone="warn", wrap=True)
+        self.table = Table("Hits and what was cut", list(_HEADINGS), wide=1)
+        for place, about in enumerate(_HEADINGS.values()):
+            self.table.headerItem().setToolTip(place, tooltip(about))
+        for place in _FIGURES:
+            self.table.headerItem().setTextAlignment(place, _RIGHT)
+        self._text = TextBox("The chosen memory", role="quote", most_lines=2)
+        self._reason, self._facts = label(role="strong", wrap=True), ElidedLabel(role="muted")
+        self._detail = card(
+            row((self._reason, 1), *map(tool_button, row_actions), gap=theme.XS),
+            self._text,
+            self._facts,
+            gap=theme.XS,
+        )
+        self.setLayout(
+            column(
+                row(self._chips, STRETCH),
+                row((self._summary, 1), tool_button(why_not, with_text=True)),
+                self._notes,
+                (self.table, 1),
+                self._detail,
+            )
+        )
+        self.table.currentItemChanged.connect(self._show_detail)
+        theme.events.changed.connect(self._fill_table)
+        self._show_detail()
+
+    def current(self) -> Line | None:
+        lines = self.inspection.lines if self.inspection else []
+        return next((line for line in lines if line.record.id == self.table.current_value()), None)
+
+    def show_inspection(self, inspection: Inspection, choose: str = "") -> None:
+        """`choose` is the id of the row to select; without it, the selection stays where it can."""
+        self.inspection, trace = inspection, inspection.trace
+        chips = []
+        for text, about in self._stages(trace):
+            chips.append(label(text, "chip"))
+            chips[-1].setToolTip(tooltip(about))
+        refill(self._chips, *chips)
+        self._summary.setText(_summary(trace))
+        self._notes.setText(" ".join(trace.notes))
+        self._notes.setVisible(bool(trace.notes))
+        items = self._fill_table()
+        ids = [line.record.id for line in inspection.lines]
+        if items and (choose in ids or self.current() is None):
+            self.table.setCurrentItem(items[ids.index(choose) if choose in ids else 0])
+        self._show_detail()
+
+    def _stages(self, trace: Trace) -> list[tuple[str, str]]:
+        route, plan, scope = trace.route, trace.plan, trace.request.scope
+        how = "There is no centroid to measure the query against, so it counts as broad."
+        if route.kind:
+            how = f"It is {route.distance:.2f} from the {route.kind} centroid, and δ is {route.delta:.2f}."
+        tiers = (
+            "All tiers"
+            if len(plan.tiers) == len(TIERS)
+            else f"{', '.join(plan.tiers).capitalize()} and pinned"
+        )
+        stages = [
+            (f"Route: {route.mode}", how),
+            (tiers, "The share of its context that the agent has left decides the tiers."),
+            (
+                "Every scope" if scope is None else one_line(self._context.overview.scope_name(scope), 24),
+                "A project sees itself and the global scope. Choose one in the sidebar.",
+            ),
+            (f"Up to {counted(plan.limit, 'hit')}", f"The expansion was {plan.expansion:.1f}."),
+        ]
+        if not plan.by_meaning:
+            return [*stages, ("Keywords only", "No vectors were searched.")]
+        about = f"The threshold was {plan.threshold:.2f}, on the scale (cosine + 1) / 2."
+        return [*stages, (f"Similarity from {plan.threshold * 2 - 1:.2f}", about)]
+
+    def _fill_table(self) -> list[QTreeWidgetItem]:
+        if self.inspection is None:
+            return []
+        lines, used = self.inspection.lines, self.inspection.trace.used or []
+        items = self.table.show_rows(
+            (line.record.id, _cells(place, line, line.record.id in used)) for place, line in enumerate(lines)
+        )
+        for item, (_, candidate, _) in zip(items, lines, strict=True):
+            served = candidate is not None and candidate.fate == "served"
+            item.setIcon(0, theme.icon("check", "good") if served else theme.icon("content-cut", "faint"))
+            for place in range(len(_HEADINGS)):
+                item.setForeground(place, theme.color("text" if served else "muted"))
+            for place in _FIGURES:
+                item.setTextAlignment(place, _RIGHT)
+            if candidate and candidate.moved:
+                item.setForeground(4, theme.color("good" if candidate.moved > 0 else "bad"))
+        return items
+
+    def _show_detail(self) -> None:
+        line = self.current()
+        self._detail.setVisible(line is not None)
+        for each in self._row_actions:
+            each.setEnabled(line is not None)
+        if line:
+            record = line.record
+            self._reason.setText(line.reason)
+            self._text.show_text(record.text)
+            facts = [
+                record.kind.replace("_", " "),
+                self._context.overview.scope_name(record.scope),
+                record.at[:10],
+            ]
+            facts += [f"confidence {record.confidence:.2f}", f"{record.up:,} up, {record.down:,} down"]
+            facts += [name for name in ("pinned", "contested") if getattr(record, name)]
+            self._facts.setText(" · ".join(facts + [record.status] * (record.status != "active")))
+
+
+def _cells(place: int, line: Line, used: bool) -> list[str]:
+    text, candidate = ("Contested: " if line.record.contested else "") + line.record.text, line.candidate
+    if candidate is None:
+        return ["Left out", text, "", "", "", ""]
+    return [
+        _CUTS.get(candidate.fate) or f"{place + 1}{', used' if used else ''}",
+        text,
+        "–" if candidate.similarity is None else f"{candidate.similarity:.2f}",
+        f"{candidate.score:.2f}",
+        f"{'↑' if candidate.moved > 0 else '↓'} {abs(candidate.moved)}" if candidate.moved else "",
+        f"{candidate.tokens:,}",
+    ]
+
+
+def _summary(trace: Trace) -> str:
+    served = [each for each in trace.candidates if each.fate == "served"]
+    asked = f"{'An agent' if trace.actor == 'agent' else 'You'} asked at {local_time(trace.at)}"
+    if not served:
+        return f"{asked}, and nothing was relevant enough to serve."
+    tokens = counted(sum(each.tokens for each in served), "token")
+    used = "" if trace.used is None else f", and used {len(trace.used)}"
+    return f"{asked}, got {counted(len(served), 'hit')} in {tokens}{used}."
