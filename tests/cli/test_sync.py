@@ -163,14 +163,17 @@ def test_a_plain_lino_server_is_a_peer(store):
 
     async def take(request):
         for event in parse((await request.body()).decode(), "posted").events:
+            event.fields.pop("scope", None)  # as a server that knows no other fields would
             events[event.id] = merged(events.get(event.id, event), event)
         return Response("{}")
 
     whole = Route("/v1/memory", lambda _: PlainTextResponse("".join(written(events.values(), {}))))
     with serving(Starlette(routes=[whole, Route("/v1/memory/import", take, methods=["POST"])])) as address:
-        remember(store, "Use pnpm")
-        report = sync(store, address)
-        assert (report.sent, report.received) == (1, 1)
+        remember(store, "Use pnpm", scope="shop")
+        assert [(each.sent, each.received) for each in (sync(store, address), sync(store, address))] == [
+            (1, 1),
+            (0, 0),
+        ]
         events["e1"].fields["content"] = "timeout 60"
         assert sync(store, address).changed == 1
         edits.edit(store, memory_id("e1"), "timeout 45")

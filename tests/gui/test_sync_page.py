@@ -32,7 +32,7 @@ def test_preview_merge_undo_and_the_way_to_a_conflict(open_window, store, tmp_pa
 
     press(window, "P")
     assert rows(page.outcome.effects) == [
-        ["Conflict", "The timeout is 45", "against The timeout is 60"],
+        ["Conflict", "The timeout is 45", "against “The timeout is 60”"],
         ["Add", MARKUP, ""],
     ]
     assert not conflicts(store)

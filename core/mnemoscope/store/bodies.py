@@ -116,22 +116,22 @@ def field_values(body: Body) -> dict[str, Any]:
     }
 
 
-def text_in(body: Body, key: str) -> str:
+def text_in(body: Mapping[str, Any], key: str) -> str:
     value = body.get(key)
     return value if isinstance(value, str) else ""
 
 
-def texts_in(body: Body, key: str) -> list[str]:
+def texts_in(body: Mapping[str, Any], key: str) -> list[str]:
     values = body.get(key)
     return [each for each in values if isinstance(each, str)] if isinstance(values, list) else []
 
 
-def object_in(body: Body, key: str) -> Body:
+def object_in(body: Mapping[str, Any], key: str) -> Body:
     value = body.get(key)
     return value if isinstance(value, dict) else {}
 
 
-def number_in(body: Body, key: str) -> float:
+def number_in(body: Mapping[str, Any], key: str) -> float:
     value = body.get(key)
     return value if isinstance(value, int | float) and abs(value) < 1e15 else 0
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from mnemoscope.errors import StoreError
@@ -12,6 +13,8 @@ from mnemoscope.store.changes import changing
 from mnemoscope.store.connection import Store
 
 _CHECKPOINT_PATIENCE = 20.0
+_TELLING = 12
+"""Characters from which a text that turns up elsewhere is a quotation and not a coincidence."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,14 @@ def purge(store: Store, ids: Sequence[str]) -> PurgeReport:
 
 
 def scrub(store: Store) -> None:
-    """Clear erased text out of the keyword index and the log, if a purge, ours or a peer's, left any."""
+    """Clear erased text out of the indexes and the log, if a purge, ours or a peer's, left any."""
     if not store.meta("scrub"):
         return
     with store.writing():
         store.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
         store.execute("DELETE FROM tallies WHERE count = 0")
+    if store.folder("cache").is_dir():  # loaded late: recall builds on the store, and is heavy
+        import_module("mnemoscope.recall.graph").erase_dropped(store)
     deadline = time.monotonic() + _CHECKPOINT_PATIENCE
     while store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         if time.monotonic() > deadline:
@@ -113,4 +118,14 @@ def _quoting(store: Store, texts: set[str]) -> list[str]:
                     (match, text),
                 )
             )
+    # The index has neither details, source sentences nor earlier wordings, so a few texts get a full scan.
+    if escaped := [journal.to_json(text)[1:-1] for text in sorted(texts) if len(text) >= _TELLING][:10]:
+        quotes = " OR ".join(["instr(body, ?)"] * len(escaped))
+        found.update(
+            store.column(
+                f"SELECT DISTINCT subject FROM journal WHERE ({quotes})"
+                " AND EXISTS (SELECT 1 FROM memories WHERE id = subject) LIMIT 100",
+                escaped,
+            )
+        )
     return sorted(found)

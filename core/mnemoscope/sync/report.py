@@ -49,7 +49,7 @@ class SyncReport:
             return "Nothing to send or receive."
         send, receive = ("Would send", "receive") if self.dry_run else ("Sent", "received")
         parts = [
-            f"{counted(count, 'memory')} {word}"
+            counted(count, f"{word} memory")
             for count, word in ((self.added, "new"), (self.changed, "changed"), (self.removed, "removed"))
             if count
         ]
@@ -67,11 +67,9 @@ def effect_of(before: MemoryState | None, after: MemoryState | None) -> Effect |
     if after.conflict_id not in (None, before and before.conflict_id):
         clash = next((each for each in after.clashes if each.field == "text"), after.clashes[0])
         mine = before.value(clash.field) if before else None
-        others = [str(value) for value, _ in clash.sides if value != mine]
+        others = [f"“{one_line(str(value), 200)}”" for value, _ in clash.sides if value != mine]
         about = "against" if clash.field == "text" else f"{clash.field.removeprefix(DETAIL)}:"
-        return Effect(
-            "contest", after.id, (before or after).text, f"{about} {one_line(' / '.join(others), 300)}"
-        )
+        return Effect("contest", after.id, (before or after).text, f"{about} {', '.join(others)}")
     if not before:
         return Effect("add", after.id, after.text)
     return Effect("change", after.id, after.text, ", ".join(_differences(before, after)))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import filelock
 
+from mnemoscope.curation.statements import clean
 from mnemoscope.errors import CancelledError, MnemoscopeError, UnavailableError
 from mnemoscope.progress import Progress, no_progress
 from mnemoscope.store import Store, purge
@@ -48,11 +49,13 @@ def sync(
                 with store.writing():
                     store.execute("DELETE FROM peers WHERE number = ?", (peer.number,))
             elif not isinstance(error, CancelledError):
-                peers.update(store, peer, tried=store.clock(), failed=True, problem=str(error))
+                peers.update(store, peer, tried=store.clock(), failed=True, problem=clean(str(error)))
             purge.scrub(store)
             raise
         now = store.clock()
-        peers.update(store, peer, tried=now, synced=now, failed=False, problem="\n".join(report.warnings[:5]))
+        peers.update(
+            store, peer, tried=now, synced=now, failed=False, problem=clean("\n".join(report.warnings[:5]))
+        )
         if token and peer.kind == "server":
             tokens.save(peer.address, token)
     return report

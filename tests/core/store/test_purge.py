@@ -46,6 +46,12 @@ def test_it_names_the_copies_and_the_memories_that_it_cannot_reach(store, tmp_pa
     assert (report.unreachable, report.also_in) == ([str(source), str(export)], [quoting.id])
 
 
+def test_it_names_a_memory_that_has_the_text_in_its_details(store):
+    prompt = remember(store, f'"{TEXT}"', kind="message")
+    answer = remember(store, "Noted", kind="task", details={"inputs": prompt.text})
+    assert purge.purge(store, [prompt.id]).also_in == [answer.id]
+
+
 def test_one_bad_id_purges_nothing(store):
     fact = remember(store, TEXT)
     with pytest.raises(NotFoundError):

@@ -109,7 +109,7 @@ def test_a_preview_tells_what_would_happen_and_writes_nothing(laptop, desktop, m
     preview = sync(desktop, str(folder), dry_run=True)
     assert (files_in(folder), desktop.db.total_changes()) == before
     assert {(each.deed, each.text, each.note) for each in preview.effects} == {
-        ("contest", "The timeout is 60", "against The timeout is 45"),
+        ("contest", "The timeout is 60", "against “The timeout is 45”"),
         ("change", "Use pnpm", "1 vote"),
         ("remove", "Ship on Friday", ""),
         ("add", "Deploy from main", ""),

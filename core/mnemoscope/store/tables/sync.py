@@ -11,7 +11,7 @@ CREATE TABLE peers (
     failed INTEGER NOT NULL DEFAULT 0,
     problem TEXT NOT NULL DEFAULT '',     -- why the last try failed, or what it warned of
     sent_to INTEGER NOT NULL DEFAULT 0,   -- it has our journal up to this position
-    mark TEXT NOT NULL DEFAULT ''         -- a server's name for how far we have read its journal
+    mark TEXT NOT NULL DEFAULT ''         -- how far we have read: a server's mark, or a log's digest
 );
 
 -- The marks that this store gave out as a server. A copy restored from before a mark does not know it.

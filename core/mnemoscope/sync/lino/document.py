@@ -19,7 +19,8 @@ _NEWEST_SCHEMA = 2
 _PAIR = re.compile(r'([^\s"]+) +"((?:[^"\\]++|\\.)*+)"')
 _ESCAPE = re.compile(r"\\(.)")
 _UNESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
-_ESCAPED = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_ESCAPED = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_SPECIAL = re.compile(r'[\\"\n\r\t]')
 
 
 @dataclass(slots=True)
@@ -78,10 +79,10 @@ def decode(content: bytes, name: str) -> Document:
 def written(events: Iterable[Event], header: Mapping[str, str]) -> Iterator[str]:
     """The document, an event at a time."""
     yield f"{LOG}\n" + "".join(_line(2, *pair) for pair in header.items())
-    yield from map(event_text, events)
+    yield from map(_event_text, events)
 
 
-def event_text(event: Event) -> str:
+def _event_text(event: Event) -> str:
     pairs = {name: event.fields[name] for name in FIELDS if name in event.fields} | event.fields
     if event.reads:
         pairs["accessCount"] = str(event.reads)
@@ -95,7 +96,8 @@ def count_in(value: str) -> int:
 
 
 def _line(indent: int, name: str, value: str) -> str:
-    return f'{" " * indent}{name} "{value.translate(_ESCAPED)}"\n'
+    escaped = _SPECIAL.sub(lambda match: _ESCAPED[match[0]], value)
+    return f'{" " * indent}{name} "{escaped}"\n'
 
 
 def _indented(lines: Iterable[str]) -> Iterator[tuple[int, int, str]]:

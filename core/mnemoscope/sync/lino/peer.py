@@ -1,9 +1,9 @@
 """Syncing with a log that another program keeps, in a file or behind its three routes."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import filelock
@@ -12,7 +12,7 @@ from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.files import replacing
 from mnemoscope.progress import Progress
 from mnemoscope.store import journal
-from mnemoscope.store.file_changes import read_if_there
+from mnemoscope.store.file_changes import content_digest, read_if_there
 from mnemoscope.store.fold import fold
 from mnemoscope.sync import peers
 from mnemoscope.sync.client import Client
@@ -52,6 +52,8 @@ class LinoSync:
                 document.decode(stream.readline(200).replace(b"formal_ai_bundle", b"demo_memory"), str(path))
         with nullcontext() if self._report.dry_run else _locked(path):
             content = read_if_there(path)
+            if self._is_settled(content):
+                return
             log = document.decode(content or b"", str(path))
             if log.in_bundle:
                 raise InvalidInputError(f"{path} is a bundle, which is an export. Use `mnemoscope import`.")
@@ -66,11 +68,15 @@ class LinoSync:
                     stream.writelines(
                         text.encode() for text in document.written(self._theirs.values(), header)
                     )
-        self._finish()
+                content = read_if_there(path)
+        self._finish(content)
 
     def with_server(self, client: Client) -> None:
         # The whole log, since a plain server's feed never carries an edit to an old event.
-        log = document.decode(client.call(ROUTE), self._peer.address + ROUTE)
+        content = client.call(ROUTE)
+        if self._is_settled(content):
+            return
+        log = document.decode(content, self._peer.address + ROUTE)
         self._compare(log)
         if self._purged:
             self._report.warnings.append(
@@ -80,7 +86,11 @@ class LinoSync:
         if not self._report.dry_run:
             for body in _bodies(self._outgoing, log):
                 client.call(f"{ROUTE}/import", body)
-            self._finish()
+            self._finish(None if self._outgoing else content)
+
+    def _is_settled(self, content: bytes | None) -> bool:
+        """Whether neither side has moved since the last sync, which spares the timer a parse."""
+        return not self._peer.behind and content_digest(content) == self._peer.mark
 
     def _compare(self, log: Document) -> None:
         store = self._store
@@ -96,7 +106,7 @@ class LinoSync:
         self._report.sent += len(self._outgoing)
 
     def _receive(self, log: Document) -> set[str]:
-        """Merge the events that are not as they were last seen, and return their memories."""
+        """Merge the events that are not as they were last seen, and return the outdated ones' memories."""
         sql = "SELECT memory, digest, writes, heads FROM lino_versions WHERE peer = ?"
         rows = self._store.query(sql, (self._peer.number,))
         digests = {memory: seen for memory, seen, _, _ in rows}
@@ -104,7 +114,7 @@ class LinoSync:
         moved = {each: event for each, event in self._theirs.items() if digests.get(each) != _digest(event)}
         merger = EventMerger(self._store, self._peer.address, dry_run=self._report.dry_run, versions=versions)
         merger.note_schema(log)
-        events, outcomes = list(moved.values()), Counter[str]()
+        events, outdated = list(moved.values()), set()
         for start in range(0, len(events), BATCH):
             self._progress("Receiving", start, len(events))
             with merger.changing() as change:
@@ -112,22 +122,25 @@ class LinoSync:
                 taken = merger.take(change, events[start : start + BATCH])
                 if not self._report.dry_run:
                     self._merge.record(range(first, journal.last_pos(self._store) + 1))
-                    self._save([(each.id, moved[each.id], each.heads) for each in taken if not each.reason])
+                    # An outdated one is looked at again until the peer has taken our correction.
+                    merged = (each for each in taken if each.outcome not in ("refused", "outdated"))
+                    self._save([(each.id, moved[each.id], each.heads) for each in merged])
             for each in taken:
-                outcomes[each.outcome] += 1
-                if each.effect:
+                if each.outcome == "outdated":
+                    outdated.add(each.id)
+                elif each.effect:
                     self._report.received += 1
                     self._report.note(each.effect)
                     if self._report.dry_run:  # the store still has what their edit would replace
                         self._previewed.add(each.id)
                 elif each.reason:
                     self._report.warnings.append(f"The event {moved[each.id].id} was left out. {each.reason}")
-        if outcomes["outdated"]:
+        if outdated:
             self._report.warnings.append(
-                f"{self._peer.name} had {counted(outcomes['outdated'], 'event')} in an earlier version,"
+                f"{self._peer.name} had {counted(len(outdated), 'event')} in an earlier version,"
                 " which does not undo a correction here."
             )
-        return set(moved)
+        return outdated
 
     def _offer(self, memory_id: str) -> None:
         state = fold(journal.about(self._store, memory_id))
@@ -145,10 +158,11 @@ class LinoSync:
         if state.edits or event is not theirs:
             self._agreed.append((memory_id, event, state.revisions().heads() if state.edits else ()))
 
-    def _finish(self) -> None:
+    def _finish(self, content: bytes | None) -> None:
         for start in range(0, len(self._agreed), 10 * BATCH):
             self._save(self._agreed[start : start + 10 * BATCH])
-        peers.update(self._store, self._peer, sent_to=self._sent_to)
+        mark = "" if self._report.warnings else content_digest(content) or ""  # a warning is worth repeating
+        peers.update(self._store, self._peer, sent_to=self._sent_to, mark=mark)
 
     def _save(self, seen: Sequence[_Seen]) -> None:
         rows = [
@@ -160,7 +174,7 @@ class LinoSync:
 
 
 def _digest(event: Event) -> str:
-    return digest(document.event_text(event))
+    return digest(str(event.writes), *chain.from_iterable(sorted(event.fields.items())))
 
 
 def _bodies(events: Sequence[Event], log: Document) -> Iterator[bytes]:

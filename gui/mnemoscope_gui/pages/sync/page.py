@@ -112,7 +112,8 @@ class SyncPage(Page):
             button("Preview", self._preview.trigger, icon="eye-outline"),
             button("Sync now", self._sync.trigger, "primary", "sync"),
         ]
-        title = row((self._name, 1), tool_button(self._token), tool_button(self._remove), *self._buttons)
+        self._token_button = tool_button(self._token)
+        title = row((self._name, 1), self._token_button, tool_button(self._remove), *self._buttons)
         state = row(self._state, (self._when, 1), self._timer)
         parts = column(title, self._address, gap=0), state, self._problem, (self.outcome, 1)
         return panel(column(*parts, gap=M, margins=L))
@@ -141,9 +142,12 @@ class SyncPage(Page):
     def _show_peer(self) -> None:
         peer = self._current()
         ready = peer is not None and peer.address not in self._busy
-        for each in (self._preview, self._sync, self._remove, *self._buttons):
+        for command in (self._preview, self._sync, self._remove):
+            command.setEnabled(ready)
+        for each in self._buttons:
             each.setEnabled(ready)
         self._token.setEnabled(peer is not None and peer.kind == "server")
+        self._token_button.setVisible(self._token.isEnabled())
         if not peer:
             return
         self._name.setText(peer.name)
