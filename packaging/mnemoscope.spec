@@ -3,14 +3,15 @@ import sys
 from importlib import metadata, util
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import copy_metadata
 
 PACKAGING = Path(SPECPATH)
 RESOURCES = PACKAGING.parent / "resources"
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
 
-# Qt plugins for embedded boards and for GTK, which would bring their system libraries along.
-UNUSED_QT = ("egldeviceintegrations", "libqeglfs", "libqlinuxfb", "libqvnc", "libqvkkhr", "libqgtk3", "libqpdf")
+# The parts of Qt for embedded boards, GTK and other languages.
+UNUSED_QT = ("egldevice", "eglfs", "linuxfb", "libqvnc", "vkkhr", "libqgtk3", "qt/translations")
 # These must match the graphics drivers and the font configuration of the system that runs the app.
 SYSTEM_LIBRARIES = ("libstdc++.so", "libgcc_s.so", "libfontconfig.so", "libfreetype.so")
 
@@ -38,7 +39,18 @@ def rendered_icon(suffix, size):
 
 
 def is_wanted(entry):
-    return not (any(part in entry[0] for part in UNUSED_QT) or entry[0].startswith(SYSTEM_LIBRARIES))
+    name = Path(entry[0]).as_posix().lower()
+    return not (any(part in name for part in UNUSED_QT) or name.startswith(SYSTEM_LIBRARIES))
+
+
+def without_orphans(binaries):
+    """Leave out the builder's system libraries that only the dropped plugins needed, such as all of GTK."""
+    if sys.platform != "linux":
+        return binaries
+    borrowed = {name for name, _, kind in binaries if kind == "BINARY" and "/" not in name}
+    ours = [source for name, source, _ in binaries if name not in borrowed]
+    needed = {name for source in ours for name, _ in get_imports(source)}
+    return [each for each in binaries if each[0] not in borrowed - needed or each[0].startswith("libpython")]
 
 
 icon = rendered_icon("ico", 256) if WINDOWS else rendered_icon("icns", 1024) if MACOS else None
@@ -46,19 +58,26 @@ icon = rendered_icon("ico", 256) if WINDOWS else rendered_icon("icns", 1024) if 
 analysis = Analysis(
     [str(PACKAGING / "launch.py")],
     hiddenimports=[
-        *(name for package in ("mnemoscope", "mnemoscope_gui", "mnemoscope_cli") for name in modules_of(package)),
+        *(
+            name
+            for package in ("mnemoscope", "mnemoscope_gui", "mnemoscope_cli")
+            for name in modules_of(package)
+        ),
         "ijson.backends.python",
         "ijson.backends.yajl2_c",
     ],
     # The metadata holds our version and the licences of all that is bundled.
     datas=[(str(RESOURCES), "mnemoscope_resources"), *copy_metadata("mnemoscope", recursive=True)],
-    excludes=["tkinter", "setuptools", "pip", "pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtQml"],
+    # readline is under the GPL, and nothing here uses it.
+    excludes=["readline", "tkinter", "setuptools", "pyqtgraph.examples", "pyqtgraph.opengl", "PySide6.QtQml"],
 )
 archive = PYZ(analysis.pure)
 
 
 def program(name, console):
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    return EXE(
+        archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False
+    )
 
 
 # On Windows a program has either a console or none, and the commands and the MCP server need one.
@@ -68,7 +87,7 @@ if WINDOWS:
 
 app = COLLECT(
     *programs,
-    [entry for entry in analysis.binaries if is_wanted(entry)],
+    without_orphans([entry for entry in analysis.binaries if is_wanted(entry)]),
     [entry for entry in analysis.datas if is_wanted(entry)],
     name="mnemoscope",
     upx=False,
