@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
-from mnemoscope.review.language.claims import Claim
-from mnemoscope.review.language.comparing import UNSPECIFIC, Meaning, core_of, meaning_of
+from mnemoscope.review.language.claims import UNSPECIFIC, Claim
+from mnemoscope.review.language.comparing import Meaning, meaning_of
+from mnemoscope.review.language.rivalry import core_of
 from mnemoscope.store import Store
 from mnemoscope.text import digest
 

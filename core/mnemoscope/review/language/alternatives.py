@@ -18,7 +18,8 @@ _FAMILIES = {
     " ontario quebec bavaria",
     "continent": "europe/eu asia africa",
     "occupation": "nurse teacher doctor/surgeon/dentist lawyer engineer/developer/programmer designer accountant"
-    " architect chef pilot journalist pharmacist electrician plumber scientist librarian mechanic",
+    " architect chef pilot journalist pharmacist electrician plumber scientist librarian mechanic"
+    " manager analyst consultant student photographer researcher professor therapist firefighter",
     "marital status": "married single/divorced/widowed",
     "diet": "vegan/vegetarian pescatarian omnivore/carnivore",
     "drink": "tea coffee",
@@ -32,11 +33,11 @@ _FAMILIES = {
     "system of units": "metric imperial",
     "temperature scale": "celsius fahrenheit",
     "currency": "usd/dollar eur/euro gbp/pound jpy/yen",
-    "time zone": "utc/gmt local cet/cest pst/pdt/pacific est/edt/eastern cst ist jst",
+    "time zone": "utc/gmt local_ cet/cest pst/pdt/pacific est/edt/eastern cst ist jst",
     "workplace": "remote/remotely/home office/onsite/on-site hybrid",
     "working hours": "full-time part-time",
     "shade": "dark light",
-    "length": "short detailed/long",
+    "length": "short detailed/long/tall",
     "tone": "formal casual/informal",
     "speed": "fast/quick slow",
     "height": "high medium low",
@@ -57,7 +58,17 @@ _FAMILIES = {
     "loading": "lazy/lazily eager/eagerly",
     "typing": "static/statically dynamic/dynamically",
     "anchoring": "absolute relative",
-    "audience": "internal external",
+    "audience": "internal/private external/public",
+    "environment": "production staging development",
+    "storage": "disk/filesystem memory",
+    "spelling": "british american",
+    "support": "deprecated supported/maintained",
+    "difficulty": "easy/simple hard/difficult/complex",
+    "price": "cheap/affordable expensive",
+    "strictness": "strict lenient/loose/relaxed",
+    "permanence": "permanent/persistent temporary/ephemeral",
+    "direction": "increase decrease",
+    "dedication": "shared dedicated",
     "tier": "client/client-side server/server-side",
     "multiplicity": "single_ double",
     "indentation": "tab space",
@@ -110,6 +121,10 @@ FAMILY_OF: dict[str, tuple[str, str]] = {
 """Each word's family, and the member that it counts as."""
 
 TIMES = frozenset({"weekday", "season", "time of day"})
+PLATFORMS = frozenset({"operating system", "phone system", "browser", "environment"})
+"""Software may run on several of these."""
 REGIONS = frozenset({"country", "state", "continent"})
-MIXED_FREELY = frozenset({"programming language", "data format", "language", "color", "channel", "transport"})
+MIXED_FREELY = frozenset(
+    {"programming language", "data format", "language", "color", "channel", "transport", "environment"}
+)
 """Families of which one project or person may well use several, unless a purpose is named."""

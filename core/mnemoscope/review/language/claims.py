@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mnemoscope.review.language import lexicon, meanings
+from mnemoscope.review.language.clauses import LABEL, clauses, topic_and_rest
 from mnemoscope.review.language.predicate import Predicate, find_predicate
 from mnemoscope.review.language.quantities import Quantity, read_quantity
-from mnemoscope.review.language.tokens import CONTRAST, lemma, sentences, stem, tokens
+from mnemoscope.review.language.tokens import CONTRAST, lemma, stem, tokens
 
 Role = Literal["topic", "subject", "verb", "object", "adjunct", "condition", "rival"]
 Mode = Literal["is", "may", "need"]
@@ -15,10 +16,8 @@ Mode = Literal["is", "may", "need"]
 LONGEST = 400
 """Characters. The sentences of a longer text depend on each other too much to be compared one by one."""
 
-_LABEL = re.compile(r"([^:=]{1,60}?)(?::\s+|\s*=\s*(?![=>]))(?=\S)")
-_ASIDES = re.compile(r"(?i)(?:note|important|rule|fact|reminder|preference|update|correction|decision)")
-_REASON = re.compile(r"(?i),? (?:because|so that|since it|as it) .*")
-_CLAUSE_BREAK = re.compile(r"; +")
+UNSPECIFIC = frozenset(map(stem, meanings.UNSPECIFIC))
+
 _NEGATIVE_PREFIX = re.compile(r"non-?(\w{4,})|un(?!der|i[tqfo])(\w{3,}(?:ed|ble))")
 
 
@@ -47,6 +46,8 @@ class Claim:
     """An order, or said with "must" or "should"."""
     hedged: bool = False
     past: bool = False
+    never: bool = False
+    """Denied of all time, as in "has never smoked"."""
     passive: bool = False
     labelled: bool = False
     """Written as `name: value`."""
@@ -59,34 +60,16 @@ class Claim:
 def claims_of(text: str) -> list[Claim]:
     if len(text) > LONGEST:
         return []
-    topic, text = _topic_and_rest(text.strip())
-    clauses = [clause for sentence in sentences(text) for clause in _CLAUSE_BREAK.split(sentence)]
+    topic, text = topic_and_rest(text.strip())
     found = []
-    for place, clause in enumerate(clauses):
-        claim = _ClaimReader(_REASON.sub("", clause), topic).read()
+    for place, clause in enumerate(clauses(text)):
+        claim = _ClaimReader(clause, topic).read()
         refers_back = place > 0 and clause.partition(" ")[0].lower() in lexicon.BACK_REFERENCES
         claim.hedged |= refers_back or clause.endswith("?") or (place > 0 and len(claim.terms) < 2)
         found += _with_rival(claim)
     for claim in found:
         claim.keys = frozenset(term.key for term in claim.terms)
     return [claim for claim in found if claim.terms]
-
-
-def gives_a_reason(text: str) -> bool:
-    """Claims leave reasons out, so such a text says more than they do."""
-    return bool(_REASON.search(text))
-
-
-def _topic_and_rest(text: str) -> tuple[list[str], str]:
-    """In "Shop: ships on Mondays", all is said of Shop. In "Editor: vim", the label is the subject."""
-    label = _LABEL.match(text)
-    if not label:
-        return [], text
-    rest, named = text[label.end() :], tokens(label[1])
-    if _ASIDES.fullmatch(label[1].strip("*")):
-        return [], rest
-    is_sentence = _LABEL.match(rest) or (len(rest.split()) > 1 and find_predicate(tokens(rest.lower())))
-    return (named, rest) if is_sentence or len(named) > 5 else ([], text)
 
 
 def _with_rival(claim: Claim) -> list[Claim]:
@@ -109,7 +92,7 @@ def _with_rival(claim: Claim) -> list[Claim]:
 class _ClaimReader:
     def __init__(self, clause: str, topic: list[str]) -> None:
         self._claim = Claim()
-        if label := _LABEL.match(clause):
+        if label := LABEL.match(clause):
             self._claim.labelled = True
             subject = tokens(label[1])
             self._written = [*subject, "is", *tokens(clause[label.end() :])]
@@ -127,7 +110,7 @@ class _ClaimReader:
     def read(self) -> Claim:
         claim, place = self._claim, 0
         claim.past, claim.passive = self._predicate.past, self._predicate.passive
-        claim.firm = self._predicate.command
+        claim.firm, claim.never = self._predicate.command, claim.past and "never" in self._words
         while place < len(self._words):
             if place == self._predicate.start:
                 self._begin("object")
@@ -150,6 +133,8 @@ class _ClaimReader:
             return length
         elif not (self._take_marker(place) or self._take_boundary(place)):
             self._add(place, stem(lemma(word)))
+        if word == "'s" and self._claim.terms:  # "Jake's manager" is as definite as "the manager"
+            self._claim.terms[-1].determiner = self._determiner = "the"
         return 1
 
     def _add(self, place: int, key: str) -> Term:
@@ -164,14 +149,13 @@ class _ClaimReader:
         claim, word = self._claim, self._words[place]
         verb = "be" if word in lexicon.COPULAS else "have" if word in ("has", "had") else lemma(word)
         claim.verb = "use" if verb == "prefer" and claim.firm else verb
-        if self._take_modality(verb) or self._take_modality(word.removesuffix("ed").removesuffix("t")):
+        if self._take_modality(verb):
             claim.verb = "need" if claim.mode == "need" else "use"
         elif claim.verb not in meanings.EMPTY_VERBS and word not in lexicon.AUXILIARIES:
             term = self._add(place, stem(verb))
             term.role, term.is_name = "verb", False
 
     def _take_modality(self, word: str) -> bool:
-        word = {"bann": "ban", "discourag": "discourage", "prohibi": "prohibit"}.get(word, word)
         if word in meanings.PERMITS or word in meanings.REQUIRES or word in meanings.WAIVES:
             self._claim.mode = "may" if word in meanings.PERMITS else "need"
         elif word not in meanings.FORBIDS:
@@ -182,7 +166,9 @@ class _ClaimReader:
     def _take_marker(self, place: int) -> bool:
         """A word that colours the claim and is no term of it."""
         claim, word = self._claim, self._words[place]
-        if self._role == "condition" and word in lexicon.NEGATORS:
+        if (self._role == "condition" and word in lexicon.NEGATORS) or (
+            place and self._written[place] == "None"
+        ):
             return False
         if word in lexicon.NEGATORS or (word == "without" and not claim.denied):
             claim.denied ^= word != "nor"
@@ -220,11 +206,15 @@ class _ClaimReader:
             if word != "of" and self._words[place - 1] != CONTRAST:
                 stays = not in_predicate or self._role == "condition"
                 self._begin(self._role if stays else "adjunct", word)
-            if word in lexicon.MEANINGFUL_PREPOSITIONS:
+            if word in lexicon.MEANINGFUL_PREPOSITIONS and not self._names_a_means(place):
                 self._add(place, word)
         else:
             return word in (",", ":", "that")
         return True
+
+    def _names_a_means(self, place: int) -> bool:
+        """ "Over TLS" is "with TLS", where "over 10 MB" is a bound."""
+        return self._words[place] == "over" and [*self._written, ""][place + 1][:1].isupper()
 
     def _fold_opposites(self) -> None:
         """ "Disabled" is "not enabled" where it is what is said of the subject, not where it picks one out."""

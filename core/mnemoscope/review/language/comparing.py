@@ -4,20 +4,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from mnemoscope.review.language import alternatives, meanings
-from mnemoscope.review.language.claims import Claim, Term, claims_of, gives_a_reason
-from mnemoscope.review.language.quantities import differ
-from mnemoscope.review.language.readings import OPEN, Reading, family_of, phrase_of, readings_of
-from mnemoscope.review.language.tokens import stem
+from mnemoscope.review.language import alternatives
+from mnemoscope.review.language.claims import UNSPECIFIC, Claim, Term, claims_of
+from mnemoscope.review.language.clauses import gives_a_reason
+from mnemoscope.review.language.readings import Reading, family_of, phrase_of, readings_of
+from mnemoscope.review.language.rivalry import are_rivals
 from mnemoscope.text import normalised
 
 DENIAL = "One of these denies what the other says."
-UNSPECIFIC = frozenset(map(stem, meanings.UNSPECIFIC))
-_OPTIONAL_WORDS = meanings.UNSPECIFIC | {"only", "default", "file"}
-_MEASURED = frozenset(
-    {"limit", "rate", "size", "length", "version", "number", "count", "total", "time", "date"}
-)
-_BOUNDS = frozenset({"minimum", "maximum"})
 
 
 class Verdict(NamedTuple):
@@ -49,10 +43,7 @@ def compare(first: Meaning, second: Meaning) -> Verdict | None:
     if both_whole and all(map(_say_the_same, first.claims, second.claims)):
         return Verdict("duplicate", "These two say the same in other words.")
     # A text that makes both claims itself ("Use X. Never use X for Y") has no quarrel with either.
-    ours = [claim for claim in first.claims if not any(_say_the_same(claim, each) for each in second.claims)]
-    theirs = [
-        claim for claim in second.claims if not any(_say_the_same(claim, each) for each in first.claims)
-    ]
+    ours, theirs = _unshared(first, second), _unshared(second, first)
     reason = _clash_of_claims(ours, theirs) or _clash_of_values(
         [reading for reading in first.readings if any(reading.claim is claim for claim in ours)],
         [reading for reading in second.readings if any(reading.claim is claim for claim in theirs)],
@@ -60,10 +51,8 @@ def compare(first: Meaning, second: Meaning) -> Verdict | None:
     return Verdict("contradiction", reason) if reason else None
 
 
-def core_of(reading: Reading) -> frozenset[str]:
-    """Its question without the words that another wording of it may lack."""
-    asked = (term for term in reading.claim.terms if term.key in reading.question)
-    return frozenset(term.key for term in asked if not _adds_nothing(reading, term))
+def _unshared(meaning: Meaning, other: Meaning) -> list[Claim]:
+    return [claim for claim in meaning.claims if not any(_say_the_same(claim, each) for each in other.claims)]
 
 
 def _say_the_same(first: Claim, second: Claim) -> bool:
@@ -78,9 +67,8 @@ def _say_the_same(first: Claim, second: Claim) -> bool:
 
 
 def _same_terms(first: Claim, second: Claim) -> bool:
-    if first.keys - UNSPECIFIC != second.keys - UNSPECIFIC or (
-        first.keys - second.keys and second.keys - first.keys
-    ):
+    is_nested = first.keys <= second.keys or second.keys <= first.keys
+    if not is_nested or not first.keys ^ second.keys <= UNSPECIFIC:
         return False
     if any(term.role != "subject" for term in _surplus(first, second.keys) + _surplus(second, first.keys)):
         return False
@@ -117,7 +105,8 @@ def _roles_swapped(first: Claim, second: Claim) -> bool:
 def _clash_of_claims(ours: list[Claim], theirs: list[Claim]) -> str:
     for first in ours:
         for second in theirs:
-            if first.hedged or second.hedged or first.past != second.past:
+            same_time = first.past == second.past or first.never or second.never
+            if first.hedged or second.hedged or not same_time:
                 continue
             if first.denied != second.denied:
                 if _denies(*((first, second) if first.denied else (second, first))):
@@ -134,6 +123,8 @@ def _denies(denial: Claim, claim: Claim) -> bool:
         return False
     if _same_terms(denial, claim):
         return True
+    if denial.past and not denial.never:
+        return False
     missing, added = _surplus(denial, claim.keys), _surplus(claim, denial.keys)
     if any(term.role != "subject" or term.key not in UNSPECIFIC for term in missing):
         return False
@@ -154,85 +145,21 @@ def _only_narrows(claim: Claim, term: Term, added: list[Term]) -> bool:
     if term.word in ("only", "except", "unless") or term.role in ("topic", "verb", "condition"):
         return False
     is_new_phrase = all(any(each is other for other in added) for each in phrase_of(claim, term))
+    head = phrase_of(claim, term)[-1]
+    if term.written.endswith("ly") or not any(head is other for other in added):
+        return True
     family = family_of(term)
-    return is_new_phrase or bool(term.quantity or (family and family[0] in alternatives.TIMES))
+    return (is_new_phrase and term.role != "object") or bool(
+        term.quantity or (family and family[0] in alternatives.TIMES)
+    )
 
 
 def _clash_of_values(ours: list[Reading], theirs: list[Reading]) -> str:
     for first in ours:
         for second in theirs:
-            if first.sort == second.sort and _same_question(first, second) and _exclusive(first, second):
+            if are_rivals(first, second):
                 values = [
                     " ".join(term.written.rstrip("_") for term in each.value) for each in (first, second)
                 ]
                 return f"These give two values for one thing: {values[0]} and {values[1]}."
     return ""
-
-
-def _same_question(first: Reading, second: Reading) -> bool:
-    if first.claim.past != second.claim.past:
-        return False
-    if first.question == second.question:
-        return bool(first.question) or first.sort not in (OPEN, "number")
-    if not (first.question & second.question) - UNSPECIFIC and first.sort in (OPEN, "number"):
-        return False
-    ours, theirs = _only_in(first, second), _only_in(second, first)
-    if ours and theirs:
-        return False
-    wordier, added = (first, ours) if ours else (second, theirs)
-    return len(added) <= 3 and all(_adds_nothing(wordier, term) for term in added)
-
-
-def _only_in(reading: Reading, other: Reading) -> list[Term]:
-    added = reading.question - other.question
-    return [term for term in reading.claim.terms if term.key in added]
-
-
-def _adds_nothing(reading: Reading, term: Term) -> bool:
-    """Whether a word that only one wording has leaves the question as it is."""
-    if term.role == "topic" or term.word in _BOUNDS:
-        return term.word == "maximum" and "limit" in reading.question
-    if term.role == "verb" or term.word in _OPTIONAL_WORDS or term.word in _MEASURED:
-        return True
-    if term.role == "subject":
-        return (
-            term.word in meanings.ATTRIBUTES
-            and term is phrase_of(reading.claim, term)[-1]
-            and reading.sort != OPEN
-        )
-    value = reading.value[0]
-    if term.quantity:
-        return term.phrase == value.phrase or (term.quantity.dimension, reading.sort) == ("period", "time")
-    return term.phrase == value.phrase and (
-        value.quantity is None or reading.sort == "time" or term.word in meanings.ATTRIBUTES
-    )
-
-
-def _exclusive(first: Reading, second: Reading) -> bool:
-    ours, theirs = first.value, second.value
-    if ours[0].quantity and theirs[0].quantity:
-        return differ(ours[0].quantity, theirs[0].quantity)
-    families = [{family for term in value if (family := family_of(term))} for value in (ours, theirs)]
-    if first.sort != OPEN:
-        return not {each for each in families[0] & families[1] if each[0] == first.sort}
-    keys = [{term.key for term in value} for value in (ours, theirs)]
-    if keys[0] <= keys[1] or keys[1] <= keys[0] or families[0] & families[1]:
-        return False
-    if any(term.quantity for term in ours + theirs if term.key not in keys[0] & keys[1]):
-        return False
-    sorts = [{family for family, _ in each} for each in families]
-    if (sorts[0] ^ sorts[1]) & (alternatives.REGIONS | alternatives.TIMES):  # Lisbon is in Portugal
-        return False
-    if first.claim.verb == "be" and not ours[0].preposition and not theirs[0].preposition:
-        return True
-    if (
-        ours[0].role == "subject"
-        or theirs[0].role == "subject"
-        or "use" in (first.claim.verb, second.claim.verb)
-    ):
-        return True
-    if sorts[0] and sorts[1]:  # stored in Redis, and stored as JSON
-        return bool(sorts[0] & sorts[1]) or sorts[0] | sorts[1] <= {"database", "cache", "cloud"}
-    return any(term.is_name for term in ours) == any(term.is_name for term in theirs) or bool(
-        sorts[0] | sorts[1]
-    )

@@ -31,7 +31,7 @@ NEGATORS = words(
 FILLERS = words("""
     please always currently now really very just also still actually definitely usually normally generally
     typically simply strongly strictly absolutely ever anymore already exactly approximately roughly there
-    quite fully completely totally mostly mainly primarily today nowadays we us you be ne and at_all
+    quite fully completely totally mostly mainly primarily today nowadays yet we us you be ne and
 """)
 HEDGES = words("""
     sometimes some maybe perhaps possibly probably occasionally might could would previously formerly
@@ -58,7 +58,7 @@ VERBS = words("""
     sign skip sleep smoke sort speak specify spend split squash start stay stop store study submit suggest
     support swim switch sync tag take talk target teach tell test throw touch track travel treat trigger trust
     try turn update upgrade upload use validate verify visit wait wake walk want watch wear weigh work wrap
-    write bypass
+    write bypass ban prohibit permit disallow discourage establish graduate die charge trigger format bind
 """)
 RARELY_NOUNS = words("""
     use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
@@ -70,7 +70,7 @@ PASTS = aliases("""
     hold/held keep/kept know/knew/known lead/led leave/left make/made meet/met pay/paid run/ran say/said
     see/saw/seen sell/sold send/sent show/shown speak/spoke/spoken spend/spent take/took/taken teach/taught
     tell/told throw/threw/thrown wake/woke wear/wore write/wrote/written begin/began forbid/forbidden
-    birth/born
+    birth/born establish/founded
 """)
 UNCHANGING_PARTICIPLES = words("set run put read reset split cut")
 
@@ -82,7 +82,9 @@ def is_participle(word: str) -> bool:
 
 
 def is_plural(word: str) -> bool:
-    return word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is", "'s"))
+    return (
+        word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is", "'s", "https", "tls"))
+    )
 
 
 def verb_of(word: str) -> str | None:

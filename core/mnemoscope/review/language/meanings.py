@@ -3,16 +3,16 @@
 from mnemoscope.review.language.lexicon import aliases, words
 
 SYNONYMS = aliases("""
-    user/i/me repository/repo/repos/codebase database/db/databases configuration/config/configs
-    application/app/apps directory/folder/dir/folders documentation/docs/doc maximum/max minimum/min
+    user/i/me project/repository/repositories/repo/repos/codebase spouse/wife/husband database/db/databases configuration/config/configs
+    application/app/apps directory/folder/dir/folders documentation/docs/doc minimum/min
     production/prod development/dev environment/env authentication/auth dependency/deps/dep
     child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred color/colour
     license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat email/e-mail
     like/love/enjoy/adore live/reside keep/store/retain/save/persist begin/start finish/end
     delete/remove reply/answer/response/respond short/brief/concise/terse detailed/verbose/lengthy
-    allergy/allergic big/large primary/main_ postgres/postgresql kubernetes/k8s javascript/js typescript/ts
+    allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js typescript/ts
     node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js deploy/deployment
-    limit/cap/capped/limited schedule/plan buy/purchase price/cost work/employ memory/ram standup/stand-up
+    limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ memory/ram standup/stand-up
     frontend/front-end backend/back-end website/site pr/prs automatic/automatically/automated manual/manually
     indent/indentation utf-8/utf8 usa/america uk/britain nyc/new_york warning/warn sync/synchronous
     async/asynchronous
@@ -25,7 +25,8 @@ OPPOSITES = aliases("""
     visible/hidden/invisible online/offline present/absent complete/incomplete consistent/inconsistent
     correct/incorrect possible/impossible safe/unsafe pass/fail accept/reject/refuse agree/disagree
     trust/distrust connected/disconnected tolerant/intolerant alive/dead happy/unhappy legal/illegal
-    dependent/independent writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
+    dependent/independent approve/disapprove win/lose
+    direct/indirect frequent/infrequent accurate/inaccurate accessible/inaccessible writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
 """)
 """Each word after the first of its group denies the first."""
 
@@ -41,11 +42,26 @@ MANY_VALUED = words("""
     like support accept expose include contain offer provide handle cover speak know learn study play visit
     read watch eat drink cook buy sell add fix remove delete implement import export show display depend call
     want try attend travel teach wear follow post install test check review see create update mention document
-    collect track validate need help recommend work integrate connect talk pass fail process
+    collect track validate need help recommend work integrate connect talk pass fail process raise
+    throw find
 """)
 """Verbs of which one thing can have many objects at once."""
 
-ONCE_ONLY = words("birth found establish create graduate marry begin launch join die build")
+KINDRED_VERBS = [
+    words("live keep host deploy go put place hold base reside meet locate"),
+    words("write build implement code develop make"),
+    words("listen serve bind expose"),
+    words("expire last keep take"),
+    words("price pay charge"),
+    words("begin meet hold"),
+    words("limit accept handle hold support"),
+    words("handle manage power provide"),
+    words("prefer like want"),
+    words("name default target"),
+]
+"""Verbs that ask the same question when all else is the same, and that a wording with "is" leaves out."""
+
+ONCE_ONLY = words("birth establish create graduate marry begin launch join die build")
 """Verbs whose past tense has one answer: a person is born once."""
 
 ONE_VALUED = words("""
@@ -70,9 +86,16 @@ ATTRIBUTES = words("""
     birthday deadline date day time age size length limit rate timeout ttl budget price count total value
     capital hometown city country employer job occupation role wife husband partner spouse doctor dentist
     landlord team venue major status priority channel convention codename interval duration period threshold
-    frequency target nationality library orm registry
+    frequency target nationality library orm registry spelling backoff plan tier edition
+    command syntax scheme policy unit school university laptop browser runtime
 """)
 """Nouns that name a property with one value."""
+
+MEASURES = words("limit rate size length long version number count total time date age value period duration")
+SORTS = words(
+    "framework tool library provider type format name location path directory engine system language"
+)
+"""Nouns that add nothing to their value: "the test framework is Jest" says "tests use Jest"."""
 
 SINGLING_OUT = words("default favorite primary main official native current only on-call best")
 """Words that make any noun such a property: a person likes many films and has one favourite."""
@@ -83,7 +106,7 @@ NUMBERED_THINGS = words("""
 """)
 """Nouns after which a number is a name."""
 
-UNSPECIFIC = words("user project repository team code")
+UNSPECIFIC = words("user project team code")
 """Subjects that a fact may as well leave out."""
 
 QUALITIES = words("""

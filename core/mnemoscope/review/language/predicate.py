@@ -45,7 +45,7 @@ def _after_auxiliary(words: list[str], start: int) -> Predicate:
         if word not in lexicon.AUXILIARIES and (word in _BETWEEN or _is_adverb_before_verb(words, place)):
             continue
         done = (
-            is_participle(word) and not word.endswith("-handed")
+            is_participle(word) and not word.endswith(("-handed", "-based", "-sided", "-threaded"))
         ) or word in lexicon.UNCHANGING_PARTICIPLES
         if helper in lexicon.COPULAS:
             takes = done or word == "being" or (word.endswith("ing") and bool(verb_of(word)))
@@ -56,7 +56,7 @@ def _after_auxiliary(words: list[str], start: int) -> Predicate:
         verb, passive = place, done and helper in lexicon.COPULAS
         if word not in lexicon.AUXILIARIES:
             break
-    perfect = words[start] in _HAVE and verb > start and "never" not in words
+    perfect = words[start] in _HAVE and verb > start and not passive
     past = words[start] in ("was", "were", "did", "had") or perfect
     return Predicate(start, verb, past, passive, command=start == 0 and words[0] == "do")
 

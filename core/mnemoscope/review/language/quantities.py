@@ -49,6 +49,7 @@ _PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"
 }
 
 _AMOUNT = re.compile(r"([$€£]?)(-?\d{1,3}(?:,\d{3}){1,4}|-?\d{1,15}(?:\.\d{1,9})?)-?([a-z%€]*)")
+_SCIENTIFIC = re.compile(r"\d(?:\.\d{1,9})?e-?\d")
 _VERSION = re.compile(r"v?(\d{1,9}(?:\.(?:\d{1,9}|x)){0,3})")
 _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
 _DAY = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
@@ -101,8 +102,10 @@ def _period(words: list[str], place: int) -> tuple[Quantity, int] | None:
         return _measure(int(count), unit or "", "period"), 3
     if second not in _DURATIONS or len(second) < 3:
         return None
-    is_length = first in ("a", "an") and not any(_AMOUNT.match(each) for each in words[:place][-3:])
-    if is_length and (second == "second" or words[:place][-1:] in (["once"], ["twice"], ["times"])):
+    is_length = first in ("a", "an") and not any(
+        _AMOUNT.match(each) or each in _SPELLED for each in words[max(0, place - 3) : place]
+    )
+    if is_length and second == "second":
         return None
     return _measure(1, second, "duration" if is_length else "period"), 2
 
@@ -143,6 +146,8 @@ def _time(ahead: list[str], before: str) -> tuple[Quantity, int] | None:
 
 def _amount(ahead: list[str]) -> tuple[Quantity, int] | None:
     found = _AMOUNT.fullmatch(ahead[0])
+    if _SCIENTIFIC.fullmatch(ahead[0]):
+        return Quantity("number", f"{float(ahead[0]):.12f}".rstrip("0").rstrip(".")), 1
     if not found:
         version = _VERSION.fullmatch(ahead[0])
         return (Quantity("number", version[1]), 1) if version else None

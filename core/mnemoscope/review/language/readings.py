@@ -9,8 +9,11 @@ from mnemoscope.review.language.claims import Claim, Term
 OPEN = "open"
 """The sort of an answer that may be any name."""
 
-_INSTRUMENTS = ("with", "using", "via")
+_INSTRUMENTS = ("with", "using", "via", "through")
 _ADJECTIVE_ENDINGS = ("ed", "ing", "ly", "ble", "ful", "ous", "ive", "less", "ent", "ant", "ic")
+_MACHINES = lexicon.words("server laptop machine computer phone host vm container production ci runner")
+_VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition layout indent")
+_NAMED_QUALITIES = ("ful", "-only", "-based", "-compatible", "-compliant", "-safe", "-first")
 _STATES = frozenset({"enable", "open", "close", "use", "visible", "support"})
 
 
@@ -34,7 +37,10 @@ def readings_of(claim: Claim) -> list[Reading]:
 
 
 def family_of(term: Term) -> tuple[str, str] | None:
-    return alternatives.FAMILY_OF.get(term.written.lower()) or alternatives.FAMILY_OF.get(term.word)
+    written = term.written.lower()
+    if written.endswith(("-based", "-driven")):
+        return "basis", written
+    return alternatives.FAMILY_OF.get(written) or alternatives.FAMILY_OF.get(term.word)
 
 
 def phrase_of(claim: Claim, term: Term) -> list[Term]:
@@ -58,7 +64,7 @@ def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
         return _is_the_time(claim, term)
     place = next(at for at, each in enumerate(phrase) if each is term)
     is_label = dimension == "number" and place > 0 and place == len(phrase) - 1
-    if not is_label or phrase[place - 1].word in ("minimum", "maximum"):
+    if not is_label or phrase[place - 1].word in ("minimum", "limit"):
         return bool(claim.verb) or len(claim.terms) > 2
     if phrase[place - 1].word in meanings.NUMBERED_THINGS:
         return False
@@ -66,20 +72,24 @@ def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
         return not _is_many_valued(claim, term) and (
             not claim.having("object") or (term.preposition in ("on", "at", "to") and claim.verb != "be")
         )
-    return (
-        claim.mode == "need"
-        or (not _is_many_valued(claim, term)
-        and (bool(claim.verb) or len(claim.terms) > 3))
+    return claim.mode == "need" or (
+        not _is_many_valued(claim, term) and (bool(claim.verb) or len(claim.terms) > 3)
     )
 
 
 def _is_the_time(claim: Claim, term: Term) -> bool:
     """ "The meeting is on Monday" names its one day. "Has a meeting on Monday" leaves room for more."""
-    objects = [each for each in claim.having("object") if each is not term and each.quantity is None]
+    objects = [
+        each
+        for each in claim.having("object")
+        if each is not term and not each.quantity and each.word != "next"
+    ]
     if term.role == "object" and not objects:
         return True
     if claim.verb in meanings.MANY_VALUED or claim.verb in _STATES - {"open", "close"} or claim.mode == "may":
         return False
+    if claim.verb == "go" and any(each.preposition == "to" for each in claim.terms):
+        return term.quantity is not None
     if claim.verb in ("be", "have"):
         return all(each.word in ("due", "birthday", "deadline") for each in objects)
     is_state = claim.passive and claim.verb in _STATES
@@ -89,6 +99,8 @@ def _is_the_time(claim: Claim, term: Term) -> bool:
 def _is_many_valued(claim: Claim, term: Term) -> bool:
     if f"{claim.verb}:{term.preposition}" in meanings.ONE_VALUED or claim.verb == "need":
         return claim.verb == "need" and claim.mode != "need"
+    if claim.passive and claim.verb in ("show", "display", "install", "process", "track", "test", "validate"):
+        return term.preposition not in (*_INSTRUMENTS, "in")
     return claim.verb in meanings.MANY_VALUED or claim.mode == "may"
 
 
@@ -97,6 +109,8 @@ def _alternatives(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
     for term in claim.terms:
         if (family := family_of(term)) and _is_the_choice(claim, term, family[0]):
             by_family.setdefault(family[0], []).append(term)
+    if "occupation" in by_family:  # a job's title has several words
+        by_family["occupation"] = phrase_of(claim, by_family["occupation"][0])
     yield from by_family.items()
 
 
@@ -106,22 +120,36 @@ def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
         is_chosen = claim.verb == "use" and claim.passive and claim.mode != "may"
         return is_chosen or (_subject_is_the_answer(claim) and len(claim.having("subject")) == 1)
     if term.role == "verb":
-        return family in ("marital status", "merge style")
+        return family in ("marital status", "merge style", "support", "direction", "dedication")
     if term.role not in ("object", "adjunct") or not claim.verb:
         return False
     if family in alternatives.TIMES:
         return _is_the_time(claim, term) or claim.verb == "prefer"
     if family == "order":
         return claim.verb not in ("be", "use") and not _is_many_valued(claim, term)
-    if term.written.endswith("ly") or family == "workplace":
+    is_wanted_language = (
+        family == "language" and term.preposition == "in" and claim.verb in ("want", "like", "prefer")
+    )
+    if term.written.endswith("ly") or family == "workplace" or is_wanted_language:
         return True
     if term.role == "adjunct":
-        return _adjunct_is_the_answer(claim, term)
+        return _adjunct_is_the_answer(claim, term) and not _is_one_of_several_platforms(claim, family)
+    return _object_is_the_choice(claim, term, family)
+
+
+def _object_is_the_choice(claim: Claim, term: Term, family: str) -> bool:
+    is_modifier, is_any = term is not phrase_of(claim, term)[-1], term.determiner in lexicon.INDEFINITE
     if claim.verb == "have" or claim.verb in meanings.MANY_VALUED or claim.mode == "may":
         # "Likes short answers" is a choice of length, where "likes tea" is one liking of many.
-        is_modifier = term is not phrase_of(claim, term)[-1] and term.determiner not in lexicon.INDEFINITE
-        return is_modifier and claim.verb in ("like", "want", "have") and not term.is_name
+        return is_modifier and claim.verb in ("like", "want", "have") and not (is_any or term.is_name)
+    if is_modifier and is_any and family in alternatives.MIXED_FREELY:
+        return False
     return claim.verb != "use" or family not in alternatives.MIXED_FREELY or bool(claim.having("adjunct"))
+
+
+def _is_one_of_several_platforms(claim: Claim, family: str) -> bool:
+    is_machine = any(term.word in _MACHINES for term in claim.having("subject"))
+    return family in alternatives.PLATFORMS and claim.verb != "be" and not is_machine
 
 
 def _adjunct_is_the_answer(claim: Claim, term: Term) -> bool:
@@ -131,9 +159,15 @@ def _adjunct_is_the_answer(claim: Claim, term: Term) -> bool:
     if f"{claim.verb}:{term.preposition}" in meanings.ONE_VALUED:
         return True
     if _is_many_valued(claim, term) or claim.verb in _STATES or term.preposition == "for":
-        return claim.passive and claim.verb == "test" and term.preposition in _INSTRUMENTS
+        is_means = term.preposition in (*_INSTRUMENTS, "over") and claim.verb in (
+            "install",
+            "test",
+            "talk",
+            "connect",
+        )
+        return is_means and claim.mode != "may"
     is_manner = term.preposition == "in" and claim.verb in ("reply", "sort", "report", "return", "format")
-    return not objects or is_manner or term.preposition in (*_INSTRUMENTS, "as", "by")
+    return not objects or is_manner or term.preposition in (*_INSTRUMENTS, "as", "by", "over")
 
 
 def _names(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
@@ -156,12 +190,21 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
         return False
     is_named = any(term.is_name for term in terms)
     if f"{claim.verb}:{first.preposition}" in meanings.ONE_VALUED:
-        return is_named or claim.verb not in ("be", "go", "run", "write") or first.preposition == "under"
-    return first.preposition in _INSTRUMENTS and _is_a_tool(terms) and (claim.passive or claim.firm)
+        is_a_place = first.preposition == "under" or (claim.verb, first.determiner) == ("be", "the")
+        return is_named or is_a_place or claim.verb not in ("be", "go", "run", "write")
+    if first.preposition in _INSTRUMENTS:
+        return _is_a_tool(terms) and (claim.passive or claim.firm or first.preposition != "with")
+    if first.preposition in ("about", "against", "without", "except", "during", "before", "after"):
+        return False
+    is_the_one = first.determiner == "the" and len(terms) > 1 and terms[-1].word in meanings.ATTRIBUTES
+    if first.preposition == "to":  # what is sent to one place may be sent to others too
+        return is_the_one
+    is_its_manner = claim.passive or claim.verb in ("run", "listen", "go", "happen") or claim.firm
+    return is_its_manner and (is_the_one or all(term.is_name for term in terms))
 
 
 def _is_a_tool(terms: list[Term]) -> bool:
-    if all(term.is_name for term in terms):
+    if any(term.is_name for term in terms) and len(terms) <= 3:
         return True
     word = terms[0].written
     return len(terms) == 1 and not (terms[0].determiner or lexicon.is_plural(word) or word.endswith("ing"))
@@ -175,10 +218,10 @@ def _subject_is_the_answer(claim: Claim) -> bool:
     is_definite = objects[0].determiner in lexicon.DEFINITE
     if claim.verb in meanings.HELD_BY_ONE:
         return is_definite
-    return claim.verb == "be" and is_definite and not subject[0].determiner and _names_a_property(objects)
+    return claim.verb == "be" and is_definite and not subject[0].determiner and names_a_property(objects)
 
 
-def _names_a_property(terms: list[Term]) -> bool:
+def names_a_property(terms: list[Term]) -> bool:
     heads = [term for term in terms if not term.preposition and not lexicon.is_plural(term.written)]
     return any(term.word in meanings.SINGLING_OUT for term in heads[:-1]) or any(
         term.word in meanings.ATTRIBUTES for term in (heads[-1:] + heads[:1] * (len(heads) > 1))
@@ -190,18 +233,21 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
         return False
     if claim.verb in ("use", "prefer") and claim.mode != "may":
         purposes = {term.preposition for term in claim.having("adjunct")}
-        return "as" in purposes or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
+        is_a_variety = len(objects) > 1 and objects[-1].word in _VARIETIES
+        return "as" in purposes or is_a_variety or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
     if f"{claim.verb}:" in meanings.ONE_VALUED:
         return claim.passive or all(term.is_name for term in objects)
     subject = claim.having("subject")
     if claim.verb != "be" or not subject:
         return False
-    if all(term.is_name for term in objects):
+    if all(term.is_name for term in objects) and not objects[-1].written.endswith(_NAMED_QUALITIES):
         has_owner = len(subject) > 1 or bool(subject[0].determiner)
-        return _names_a_property(subject) or (has_owner and not claim.labelled)
+        return names_a_property(subject) or (has_owner and not claim.labelled)
     last = objects[-1].written
     describes = (
-        last in meanings.QUALITIES or last.endswith(_ADJECTIVE_ENDINGS) or bool(claim.having("adjunct"))
+        last in meanings.QUALITIES
+        or last.endswith(_ADJECTIVE_ENDINGS + _NAMED_QUALITIES)
+        or bool(claim.having("adjunct"))
     )
     is_plain = len(objects) <= 3 and objects[0].determiner not in lexicon.INDEFINITE and not describes
-    return is_plain and _names_a_property(subject)
+    return is_plain and names_a_property(subject)

@@ -22,12 +22,24 @@ _TOKEN = re.compile(
 _NOT_ASCII_MARKS = str.maketrans({"’": "'", "–": "-"})
 
 _IDIOMS = {
+    r"(?:can't|cannot) stand": "dislikes",
+    r"it(?:'s| is) (?:fine|ok|okay|safe|acceptable) to|feel free to": "you can",
+    r"it's": "it is",
+    r"(?:prefers|likes|wants) to be (?:called|addressed as)|(?<=i )prefer to be called": "is named",
+    r"is married to": "'s spouse is",
+    r"(?:is|are) due(?: on| by| within| in)?": "deadline is",
+    r"times out after": "timeout is",
+    r"(?:is|are) valid for": "expires after",
+    r"(?:is|are) (?:limited|capped) (?:to|at)": "limit is",
     r"can't|cannot": "can not",
     r"won't": "will not",
     r"dont": "do not",
     r"no longer": "not",
-    r"(?:can't|cannot) stand": "dislikes",
-    r"not (?:all|always|every|only|necessarily)": "sometimes",
+    r"not (?:all|always|every|only|necessarily)": "sometimes not",
+    r"nobody|no one": "not",
+    r"anyone|anybody|everyone|everybody": "",
+    r"(?:is|am) not a (?:big )?fan of|isn't a fan of": "dislikes",
+    r"is (?:responsible for|in charge of)(?: the)?": "owns the",
     r"(?<!is )(?<!are )(?<!be )used to(?= \w)": "formerly",
     r"instead of|rather than|(?<=,) (?:and |but )?(?:not|never)|and (?:not|never)": f" {CONTRAST}",
     r"(?:make sure|be sure|remember) (?:to|that|you)|from now on|going forward|right now|these days|at all": "",
@@ -41,6 +53,9 @@ _IDIOMS = {
     r"(?:has |have |recently )?(?:moved|relocated) to": "lives in",
     r"(?:has |have |recently )?(?:switched|migrated|upgraded)(?: from \S+)? to": "uses",
     r"(?<=is )(?:set|equal) to|(?<=are )set to|(?<=be )set to": "",
+    r"(?:was|has been|were|have been) (?:switched|migrated|upgraded) to": "uses",
+    r"would (?:like|prefer)": "wants",
+    r"was born on": "'s birthday is",
     r"takes? place": "happens",
     r"(?<=is )(?:called|known as)|(?<=are )called": "named",
     r"goes by": "is named",
@@ -50,14 +65,14 @@ _IDIOMS = {
     r"is based in": "lives in",
     r"comes from": "is from",
     r"at least|no (?:fewer|less) than": "minimum",
-    r"at most|up to|no more than": "maximum",
+    r"at most|up to|no more than": "limit",
     r"years? old": "",
     r"noon|midday": "12pm",
     r"midnight": "12am",
     r"a\.m\.?": "am",
     r"p\.m\.?": "pm",
-    r"once(?= (?:a|an|per|every) )": "",
     r"twice": "2 times",
+    r"once (?:an?|per|every)": "every",
     r"time zone": "timezone",
     r"pull requests?": "PR",
     r"github actions": "GitHub_Actions",
@@ -71,10 +86,12 @@ _IDIOMS = {
     r"single(?= quot|-quot)": "single_",
     r"named(?= exports)": "named_",
     r"default(?= exports)": "default_",
+    r"local(?= time)": "local_",
     r"merge commits?": "merge_",
 }
 _IDIOM = re.compile(rf"(?<!\w)(?:{'|'.join(f'({each})' for each in _IDIOMS)})(?![\w-])", re.IGNORECASE)
 _WORDINGS = list(_IDIOMS.values())
+_EMPLOYER = re.compile(r"'s (?:company|employer) is(?= [A-Z])")
 _CONTRACTION = re.compile(r"n't\b|'(?:m|re|ve|ll)\b", re.IGNORECASE)
 _SPELLED_OUT = {"n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will"}
 
@@ -89,6 +106,7 @@ def tokens(sentence: str) -> list[str]:
         sentence = unicodedata.normalize("NFKC", sentence).translate(_NOT_ASCII_MARKS)
     sentence = _IDIOM.sub(lambda idiom: _WORDINGS[(idiom.lastindex or 1) - 1], sentence)
     if "'" in sentence:
+        sentence = _EMPLOYER.sub(" works at", sentence)
         sentence = _CONTRACTION.sub(lambda short: _SPELLED_OUT[short[0].lower()], sentence)
     return _TOKEN.findall(sentence)
 
@@ -108,4 +126,8 @@ def lemma(word: str) -> str:
 def stem(word: str) -> str:
     """What a lemma shares with the words derived from it."""
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(EnglishStemmer().stemWord(word)) if word.isalpha() and word.isascii() else word
+    return (
+        str(EnglishStemmer().stemWord(word))
+        if word.isalpha() and word.isascii() and word != "https"
+        else word
+    )

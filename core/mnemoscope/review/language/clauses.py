@@ -1,0 +1,63 @@
+"""Cutting a fact into the clauses that each claim one thing."""
+
+import re
+
+from mnemoscope.review.language import lexicon
+from mnemoscope.review.language.predicate import find_predicate
+from mnemoscope.review.language.tokens import sentences, tokens
+
+LABEL = re.compile(r"([^:=]{1,60}?)(?::\**\s+|\s*=\s*(?![=>]))(?=\S)")
+
+_ASIDE = re.compile(r"(?i)note|important|rule|fact|reminder|preference|update|correction|decision")
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,2}[.)]) +")
+_REASON = re.compile(r"(?i),? (?:because|so that|since it|as it) .*")
+_JOINT = re.compile(r"(; +|,? but (?!not)|, (?:and |so )?| [-—] )")
+_FRONTED = re.compile(
+    r"(?i)((?:in|on|for|at|by|during|before|after|when|whenever|if|unless) [^,]+), (.+?)\.?"
+)
+
+
+def topic_and_rest(text: str) -> tuple[list[str], str]:
+    """In "Shop: ships on Mondays", all is said of Shop. In "Editor: vim", the label is the subject."""
+    label = LABEL.match(text)
+    if not label:
+        return [], text
+    rest, named = text[label.end() :], tokens(label[1])
+    if _ASIDE.fullmatch(label[1].strip("*")):
+        return [], rest
+    is_sentence = LABEL.match(rest) or _LIST_MARK.match(rest) or (" " in rest and _has_verb(rest))
+    return (named, rest) if is_sentence or len(named) > 5 else ([], text)
+
+
+def clauses(text: str) -> list[str]:
+    """Without the reasons given for them, and with a leading condition moved to the end."""
+    found = []
+    for sentence in sentences(_LIST_MARK.sub("", text)):
+        plain = _REASON.sub("", sentence)
+        fronted = _FRONTED.fullmatch(plain)
+        found += [f"{fronted[2]} {fronted[1][0].lower()}{fronted[1][1:]}"] if fronted else _split(plain)
+    return found
+
+
+def gives_a_reason(text: str) -> bool:
+    """Such a text says more than its clauses do."""
+    return bool(_REASON.search(text))
+
+
+def _split(sentence: str) -> list[str]:
+    first, *rest = _JOINT.split(sentence)
+    parts = [first]
+    for joint, part in zip(rest[::2], rest[1::2], strict=True):
+        words = tokens(part.lower())
+        stands_alone = lexicon.is_command(words) and (words[0] != "never" or words[1] in lexicon.VERBS)
+        if joint.startswith(";") or (
+            (stands_alone or ("but" in joint and _has_verb(part))) and _has_verb(parts[-1])
+        ):
+            parts.append(part)
+        else:
+            parts[-1] += joint + part
+    return parts
+
+
+def _has_verb(text: str) -> bool:
+    return find_predicate(tokens(text.lower())) is not None
