@@ -133,6 +133,8 @@ def _title(step: Step, main: Template) -> str:
         return f"Call the {_code(tool)} tool" + (f" with {_code(arguments)}" if arguments else "")
     if title := STEP_TITLES.get(step.key) or (step.activity and ACTIVITIES[step.activity].title):
         return title
+    if step.role == "chore" and step.key.startswith("write "):
+        return f"Update {_code(step.key.removeprefix('write '))}"
     uses = (use for run in main.runs for use in run.done if use.step.key == step.key)
     purposes = Counter(use.purpose.rstrip(".") for use in uses if use.purpose)
     if purposes and (usual := purposes.most_common(1)[0])[1] > 1:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from mnemoscope.distill.skills.calls import Attempt, attempts
+from mnemoscope.distill.skills.outputs import admits_failure
 from mnemoscope.distill.skills.requests import is_request
 from mnemoscope.distill.skills.steps import steps_in_markdown
 from mnemoscope.progress import Progress
@@ -59,14 +60,16 @@ def _event(
     if kind == "message":
         if speaker.lower() == "user" or (source == "user" and speaker.lower() not in _AGENTS):
             return _request(text)
-        return _advice(text)
+        return _advice(text) | ({"admission": True} if admits_failure(text) else {})
     details = memories.state(store, memory_id).details
     if kind == "tool_call":
         made = attempts(text, details)
         about = {name: one_line(details[name]) for name in ("purpose", "agent") if name in details}
-        return {"attempts": made, **about} if made else {}
-    task = {"task": one_line(details.get("inputs") or text, 300), "outcome": details.get("outcome", "")}
-    return task | _advice(details.get("outputs") or text)
+        is_blind = not details.get("outputs") and details.get("outcome", "unknown") == "unknown"
+        return {"attempts": made, "blind": is_blind, **about} if made else {}
+    answer = details.get("outputs") or text
+    outcome = details.get("outcome") or ("failed" if admits_failure(answer) else "")
+    return {"task": one_line(details.get("inputs") or text, 300), "outcome": outcome} | _advice(answer)
 
 
 def _request(text: str) -> dict[str, Any]:

@@ -96,7 +96,12 @@ def _plain_naming(routine: Routine, project: str) -> Naming:
     if any(map(is_goal, usual)) or not (checks or "push" in activities):
         return asked or _by_commands([step for step in routine.steps if is_goal(step)] or usual)
     taken = {step.activity for step in routine.steps}
-    words = ["install"] * ("install" in taken) + checks + [each for each in _SENDING if each in taken]
+    words = (
+        ["install"] * ("install" in taken)
+        + checks
+        + ["run"] * ("try" in taken)
+        + [each for each in _SENDING if each in taken]
+    )
     verbs = [_CHECK_VERBS.get(word, word) for word in words]
     name, title = "-".join(words), _sentence([listing(verbs)])
     folders = {(name_parts(step.folder) or [""])[-1] for step in usual}

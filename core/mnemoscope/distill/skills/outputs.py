@@ -5,6 +5,7 @@ import re
 from mnemoscope.text import one_line
 
 _READ = 6000
+_CURT = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _EXIT = re.compile(r"\bexit(?:ed)?(?: with)?[ _]?(?:code|status)?\"?[:= ]+(-?\d+)", re.IGNORECASE)
 _REFUSED = re.compile(r"user (doesn't want|denied|rejected|declined)|(rejected|denied) by (the )?user", re.I)
@@ -17,6 +18,16 @@ _FAILED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _NONE_FAILED = re.compile(r"\b(0|no|none) (tests? )?failed|\b(failed|errors?|failures?): +0\b", re.IGNORECASE)
+_TROUBLE = re.compile(
+    r"(?i:\b(failed|crashed|denied|timed out|not (found|installed)|does(n't| not) exist)\b)|\bE(NOENT|ACCES|CONN)"
+)
+"""Enough in a short output; a long one may use these words in passing."""
+_ADMISSION = re.compile(
+    r"\b(failed|could ?n[o']t|can ?n[o']t|can't|won't|unable to|did ?n[o']t work)\b", re.I
+)
+_RECOVERY = re.compile(
+    r"\b(fixed|resolved|retried|succeeded|successfully|worked|pass(es|ed)?|now|then)\b", re.I
+)
 _DIAGNOSTIC = re.compile(r"^\S+\.\w+[:(]\d+([:,]\d+)?\)?:? +(?=\S)")
 _SAYS_NOTHING = re.compile(
     r"^\W*(exit|process exited|traceback|fail(ed)?\W*$|FAIL\s|--- FAIL)|task failed|exited with|\*\*\* |: # "
@@ -32,7 +43,14 @@ def outcome_shown(output: str) -> str:
         return "refused"
     if codes := _EXIT.findall(text):
         return "failed" if any(code.strip("-0") for code in codes) else "ok"
-    return "failed" if _FAILED.search(text) else "ok"
+    is_curt = len(text) < _CURT and _TROUBLE.search(text)
+    return "failed" if is_curt or _FAILED.search(text) else "ok"
+
+
+def admits_failure(answer: str) -> bool:
+    """Whether an agent's answer opens by saying that it could not, or would not, do what was asked."""
+    opening = _NONE_FAILED.sub("", answer[:_CURT])
+    return bool(_ADMISSION.search(opening)) and not _RECOVERY.search(answer[:_READ])
 
 
 def error_line(output: str) -> str:

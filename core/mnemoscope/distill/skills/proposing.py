@@ -54,10 +54,10 @@ class Proposer:
             if lineage.approved:
                 self._update(routine, lineage, lineage.approved)
             elif not lineage.decided:
-                self._draft(routine, lineage.id, lineage.items[-1].payload)
+                self._draft(routine, lineage.id, lineage.items[-1])
         for routine in fresh:
             if self._has_room():
-                self._draft(routine, digest(self._scope, *sorted(routine.footprint.keys)), {})
+                self._draft(routine, digest(self._scope, *sorted(routine.footprint.keys)), None)
 
     def _lineage_of(self, routine: Routine) -> Lineage | None:
         alike = [each for each in self._lineages if each.likeness(routine.footprint)]
@@ -82,17 +82,24 @@ class Proposer:
 
     def _withdraw_unsupported(self, unmatched: Sequence[Lineage]) -> None:
         """A draft stays if its episodes have merely aged out of the window."""
-        mined = "SELECT count(*) FROM json_each(?) JOIN memories m ON m.id = value NATURAL JOIN skill_events"
         for item in (item for lineage in unmatched for item in lineage.waiting if purpose_of(item) == "new"):
-            intact = self._store.value(mined, (json.dumps(item.memory_ids),)) == len(item.memory_ids)
-            if not intact or self._seen.memory_ids.issuperset(item.memory_ids):
+            if self._seen.memory_ids.issuperset(item.memory_ids) or not self._has_its_evidence(item):
                 withdraw(self._store, item.id)
 
-    def _draft(self, routine: Routine, identity: str, earlier: Mapping[str, Any]) -> None:
+    def _has_its_evidence(self, item: Item) -> bool:
+        sql = "SELECT count(*) FROM json_each(?) JOIN memories m ON m.id = value NATURAL JOIN skill_events"
+        return bool(self._store.value(sql, (json.dumps(item.memory_ids),)) == len(item.memory_ids))
+
+    def _is_current(self, item: Item, proposal: Proposal) -> bool:
+        """One more run of the same is no reason to change an item that someone may be reading."""
+        same = item.preview == proposal.preview and item.payload.get("failure") == proposal.payload["failure"]
+        return same and item.weight <= proposal.weight < 1.25 * item.weight and self._has_its_evidence(item)
+
+    def _draft(self, routine: Routine, identity: str, earlier: Item | None) -> None:
         taken = {name for other, name in self._names.items() if other != identity}
         taken |= {skill["skill"] for skill in self._imported}
         draft = write_draft(routine, self._seen.runs, self._scope, taken)
-        worded, failure = object_in(earlier, "wording"), ""
+        worded, failure = object_in(earlier.payload if earlier else {}, "wording"), ""
         if self._model and not worded:
             try:
                 worded = wording.ask_wording(self._model, draft.document, routine.runs, taken)
@@ -102,9 +109,11 @@ class Proposer:
         draft = replace(draft, document=wording.reworded(draft.document, worded))
         self._names[identity] = draft.document.name
         note = "The language model wrote the name and the description." if worded else failure
-        extras = {"purpose": "new", "wording": worded, "note": f"{_attested(routine)} {note}".strip()}
+        extras = {"purpose": "new", "wording": worded, "failure": failure}
+        extras["note"] = f"{_attested(routine)} {note}".strip()
         proposal = self._proposal(routine, draft, identity, extras)
-        self._report.counts["skill_drafts"] += propose(self._store, proposal)
+        if not (earlier and self._is_current(earlier, proposal)):
+            self._report.counts["skill_drafts"] += propose(self._store, proposal)
 
     def _update(self, routine: Routine, lineage: Lineage, approved: Item) -> None:
         waiting = [item for item in lineage.waiting if purpose_of(item) == "update"]
@@ -142,7 +151,7 @@ class Proposer:
             "substance": draft.substance,
             "evidence": draft.evidence,
         }
-        title, weight = f"{draft.document.name}: {draft.title}", conversations(routine.runs)
+        title, weight = draft.title, conversations(routine.runs)
         return Proposal(
             "skill",
             identity,

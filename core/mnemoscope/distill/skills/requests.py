@@ -39,16 +39,24 @@ def is_request(text: str) -> bool:
 class _Cluster:
     members: list[int] = field(default_factory=list)
     words: Counter[str] = field(default_factory=Counter)
+    usual: frozenset[str] = frozenset()
     total: "NDArray[Any] | None" = None
+    length: float = 1.0
+
+    def add(self, place: int, words: frozenset[str], vector: "NDArray[Any] | None") -> None:
+        self.members.append(place)
+        self.words.update(words)
+        self.usual = frozenset(word for word, count in self.words.items() if 2 * count >= len(self.members))
+        if vector is not None:
+            self.total = vector if self.total is None else self.total + vector
+            self.length = float(self.total @ self.total) ** 0.5 or 1.0
 
     def closeness(self, words: frozenset[str], vector: "NDArray[Any] | None", cosine: float) -> float:
         """1 or more if a request belongs here, by its vector or by its words."""
-        usual = {word for word, count in self.words.items() if 2 * count >= len(self.members)}
-        shared = 2 * len(words & usual) / max(len(words) + len(usual), 1) / _SHARED_WORDS
+        shared = 2 * len(words & self.usual) / max(len(words) + len(self.usual), 1) / _SHARED_WORDS
         if vector is None or self.total is None:
             return shared
-        length = float(self.total @ self.total) ** 0.5 or 1.0
-        return max(shared, float(self.total @ vector) / length / cosine)
+        return max(shared, float(self.total @ vector) / self.length / max(cosine, 0.01))
 
 
 def clusters(texts: Sequence[str], vectors: Mapping[int, "NDArray[Any]"], cosine: float) -> list[list[int]]:
@@ -61,10 +69,7 @@ def clusters(texts: Sequence[str], vectors: Mapping[int, "NDArray[Any]"], cosine
             home = found[closeness.index(max(closeness))]
         else:
             found.append(home := _Cluster())
-        home.members.append(place)
-        home.words.update(words)
-        if vector is not None:
-            home.total = vector if home.total is None else home.total + vector
+        home.add(place, words, vector)
     return sorted((cluster.members for cluster in found), key=len, reverse=True)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import lgamma, log
 from typing import Any
 
 from mnemoscope.distill.skills import requests
@@ -20,6 +21,8 @@ Vectors = Callable[[Sequence[int]], Mapping[int, Any]]
 USUAL = 0.6
 """The share of a routine's runs from which a step belongs to it without a doubt."""
 _NEAR = 6
+_CHANCE = 0.5
+"""How many pairs, of all that a project has, may be expected to pass by chance."""
 _MOST_STEPS = 12
 _MOST_ROUTINES = 60
 _MOST_REQUESTS = 200
@@ -73,8 +76,7 @@ class _Finder:
             unexplained = [self._open[key] for key in (one, other)]
             leading = [self._open[key] for key in (one, other) if is_goal(self._steps[key])] or unexplained
             among = together.intersection(*leading)
-            rarer = min(len(self._places[one]), len(self._places[other]))
-            if 2 * len(among) >= rarer and self._recurs(among):
+            if self._recurs(among) and self._are_linked(one, other, len(among)):
                 self._consider(among, (one, other), worth=2)
 
     def follow_requests(self) -> None:
@@ -91,6 +93,18 @@ class _Finder:
             if uses := [use for use in run.done if run.uses and place in self._open.get(use.step.key, ())]:
                 joined.setdefault(run.conversation, Run(run.conversation, run.at)).uses += uses
         return list(joined.values())
+
+    def _are_linked(self, one: str, other: str, together: int) -> bool:
+        """A rare step meets a very common one by chance, so such a pair has more to prove."""
+        rarer, commoner = sorted((one, other), key=lambda key: len(self._places[key]))
+        rare, common = len(self._places[rarer]), len(self._places[commoner])
+        if 2 * together < rare or 2 * together >= common:
+            return 2 * together >= rare
+        if together >= 0.8 * rare and self._steps[rarer].activity:
+            return True
+        ways = lgamma(rare + 1) - lgamma(together + 1) - lgamma(rare - together + 1)
+        by_chance = ways + together * log(common / len(self._runs))  # a bound on the binomial tail
+        return by_chance + 2 * log(len(self._places)) < log(_CHANCE)
 
     def _pairs(self) -> dict[tuple[str, str], set[int]]:
         pairs: dict[tuple[str, str], set[int]] = defaultdict(set)

@@ -40,6 +40,8 @@ class Run:
     advice: list[Use] = field(default_factory=list)
     """Commands that the answer gave without running them."""
     is_task: bool = False
+    is_blind: bool = False
+    """Whether its last call came with no result, so that only the answer can tell how it went."""
     gave_up: bool = False
 
     @cached_property
@@ -100,6 +102,10 @@ def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
             run.request, run.request_id, run.request_number = request, memory_id, number
         run.uses += _uses(event.get("attempts", ()), memory_id, event.get("purpose", ""))
         run.advice += _uses(event.get("advice", ()), memory_id, "")
+        if "attempts" in event:
+            run.is_blind = event["blind"]
+        if "admission" in event and run.is_blind:
+            run.uses[-1] = run.uses[-1]._replace(outcome="failed")
         if "task" in event:
             run.gave_up = event["outcome"] in ("failed", "refused", "cancelled")
             if not run.is_task and (run.uses or run.advice):

@@ -120,7 +120,10 @@ def _command_step(spelled: Words) -> Step | None:
         return None
     program, arguments = _program(words[0]), words[1:]
     if program in known.LOOKING and "/" not in words[0].removeprefix("/usr").removeprefix("/bin/"):
-        return None
+        writes = (
+            "-i" in arguments if program == "sed" else program == "echo" and words[-2:-1] in ([">"], [">>"])
+        )
+        return Step(f"write {_base_name(words[-1])}", (), "chore") if writes else None
     if not re.fullmatch(r"\w[\w.+-]*", program):
         return None
     if program == "git":
@@ -131,7 +134,8 @@ def _command_step(spelled: Words) -> Step | None:
     if program in known.FILE_CHORES:
         operands = [_base_name(word) for word in arguments if not word.startswith("-")]
         return Step(" ".join([key, *operands[:1]]), (), "chore")
-    if not known.QUERY_VERBS.isdisjoint(named) and not {"-X", "--method", "-d", "--data"} & set(arguments):
+    asks = not known.QUERY_VERBS.isdisjoint(named) or program.startswith("get-")
+    if asks and not {"-X", "--method", "-d", "--data"} & set(arguments):
         return Step(key, (), "query", known.ACTIVITY_OF_COMMAND.get(key, ""))
     return Step(key, (), "work", known.ACTIVITY_OF_COMMAND.get(key) or _command_activity(named))
 

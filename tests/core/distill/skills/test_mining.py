@@ -3,12 +3,14 @@ import random
 from itertools import permutations
 
 import numpy as np
+import pytest
 
 from mnemoscope import upkeep
 from mnemoscope.curation import edits
 from mnemoscope.distill.skills import requests, runs
 from mnemoscope.distill.skills import upkeep as skill_upkeep
 from mnemoscope.store import journal, purge
+from mnemoscope.sync.lino.exchange import exchange_statements
 from mnemoscope.values import Statement
 from tests.core.distill.skills.histories import call, edit, failed, mine, names, reject, releases, work
 from tests.support import stored_bytes, take_in
@@ -65,6 +67,14 @@ def test_unrelated_commands_make_no_skill(store):
     assert mine(store) == []
 
 
+def test_a_rare_command_is_not_joined_to_the_checks_by_chance(store):
+    chance = random.Random(3)
+    for _ in range(200):
+        checks = ["make lint", "make test"] * (chance.random() < 0.6)
+        work(store, "ok", f"./job{chance.randrange(30)}.sh", *checks)
+    assert names(mine(store)) == ["lint-test"]
+
+
 def test_projects_do_not_pool_their_evidence(store):
     releases(store, minors=(1, 2), scope="one")
     releases(store, minors=(1, 2), scope="two")
@@ -117,6 +127,35 @@ def test_a_task_that_failed_is_no_evidence(store):
     assert names(mine(store)) == ["rotate-keys"]
 
 
+def test_exchanges_are_judged_by_their_outputs_and_answers(store):
+    for number in (1, 2, 3):
+        steps = [
+            ("run_tests", "", "ok"),
+            ("bash", f"echo 1.{number}.0 > VERSION", ""),
+            ("git", "tag stable", ""),
+        ]
+        launch = [("bash", "npm run build", "built"), ("browser", "open", "Executable doesn't exist")]
+        upload = [("bash", "make bundle", ""), ("bash", "make upload", "")]
+        for prompt, answer, tools in [
+            ("Release it", "Done.", steps),
+            ("Launch the browser", "Here is what happened.", launch),
+            ("Upload the bundle", "I couldn't reach the server.", upload),
+        ]:
+            named = [dict(zip(("tool", "inputs", "outputs"), each, strict=True)) for each in tools]
+            take_in(store, exchange_statements(prompt, answer, named, f"talk {number}", store=store))
+    [item] = mine(store)
+    assert names([item]) == ["cut-release"]
+    assert "echo <version> > VERSION" in item.preview
+
+
+@pytest.mark.parametrize(("answer", "found"), [("All up.", 1), ("The upload failed.", 0)])
+def test_plain_rows_are_judged_by_the_answer(store, answer, found):
+    for name in "abc":
+        calls = [Statement(each, "tool_call", conversation=name) for each in ("make bundle", "make upload")]
+        take_in(store, [*calls, Statement(answer, "message", speaker="assistant", conversation=name)])
+    assert len(mine(store)) == found
+
+
 def test_a_pitfall_says_what_fixed_it(store):
     releases(store)
     work(store, "Publish", failed("cargo publish", "error: no token found"), "cargo login", "cargo publish")
@@ -144,6 +183,14 @@ def test_mining_again_writes_nothing_and_more_evidence_keeps_the_item(store):
     [grown] = mine(store)
     assert grown.id == first.id
     assert "gh release create" in grown.preview
+
+
+def test_one_more_run_does_not_move_a_draft_under_its_reader(store):
+    for _ in range(8):
+        work(store, "Fix", "make lint", "make test")
+    before = mine(store)
+    work(store, "Fix", "make lint", "make test")
+    assert mine(store) == before
 
 
 def test_a_rejection_covers_the_variants_and_outlives_a_purge(store):

@@ -15,8 +15,9 @@ from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.inbox.views.base import Choice, ItemView
 from mnemoscope_gui.pages.inbox.views.skill_targets import TargetChooser
+from mnemoscope_gui.theme import XS, S
 from mnemoscope_gui.widgets.diff import DiffView
-from mnemoscope_gui.widgets.layout import column, splitter
+from mnemoscope_gui.widgets.layout import column, panel, splitter
 from mnemoscope_gui.widgets.text import MarkdownView, TextBox, label, set_tone, tooltip
 
 _DRAFT, _CHANGES, _EVIDENCE = range(3)
@@ -39,13 +40,16 @@ class SkillView(ItemView):
         self._source = TextBox("SKILL.md source", editable=True, code=True)
         self._rendering = MarkdownView("The skill as an agent reads it")
         self._diff = DiffView("Changes")
-        self._evidence = QTreeWidget(headerHidden=True, uniformRowHeights=True, accessibleName="Evidence")
+        self._evidence = QTreeWidget()
+        self._evidence.setHeaderHidden(True)
+        self._evidence.setAccessibleName("Evidence")
         self._verdict = label(wrap=True)
         self._targets = TargetChooser()
         self._tabs = QTabWidget(documentMode=True)
-        self._tabs.addTab(
-            splitter(context.state, "skill", (self._source, 350), (self._rendering, 340)), "Draft"
-        )
+        self._tabs.tabBar().setDrawBase(False)
+        source = panel(column(self._source, margins=(0, XS, S, 0)))
+        rendering = panel(column(self._rendering, margins=(S, XS, 0, 0)))
+        self._tabs.addTab(splitter(context.state, "skill", (source, 350), (rendering, 340)), "Draft")
         self._tabs.addTab(self._diff, "Changes")
         self._tabs.addTab(self._evidence, "Evidence")
         self.setLayout(column(self._note, (self._tabs, 1), self._verdict, self._targets))

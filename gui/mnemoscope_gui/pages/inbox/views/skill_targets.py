@@ -33,7 +33,8 @@ class TargetChooser(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._place, self._folder, self._remark = "", Path(), ""
-        self._places = QComboBox(accessibleName="Where to write the skill")
+        self._places = QComboBox()
+        self._places.setAccessibleName("Where to write the skill")
         self._places.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self._boxes = {
             folder: QCheckBox(", ".join(AGENTS[name].title for name in names))

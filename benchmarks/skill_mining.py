@@ -1,0 +1,75 @@
+"""How skill mining grows with the number of episodes, and whether a small addition does.
+
+    python benchmarks/skill_mining.py [--sizes 10000 100000]
+
+One project holds `size` invented episodes: requests, looking around, one-off commands and three routines.
+It is mined, then mined again after 50 more episodes. Times are CPU seconds.
+"""
+
+import argparse
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from mnemoscope import upkeep
+from mnemoscope.curation import intake
+from mnemoscope.curation.statements import prepare
+from mnemoscope.review import queue
+from mnemoscope.store import Store
+from mnemoscope.store.changes import changing
+from mnemoscope.values import Statement
+
+ROUTINES = {
+    ("make fmt && make lint", "make test 2>&1 | tail"): 0.5,
+    ("npm version 1.{n}.0", "npm publish"): 0.02,
+    ("docker build -t app:{n} .", "docker push app:{n}", "helm upgrade app ./chart"): 0.02,
+}
+
+
+def episodes() -> Iterator[Statement]:
+    chance = random.Random(1)
+    for turn in count():
+        conversation = f"c{turn // 5}"
+        request = " ".join("".join(chance.choices("abcdefgh", k=4)) for _ in range(8))
+        yield Statement(request, "message", "shop", speaker="user", conversation=conversation)
+        commands = [f"grep -rn word{turn} src", "git status", f"./tools/job{chance.randrange(200)}.sh {turn}"]
+        for steps, share in ROUTINES.items():
+            commands += [step.format(n=turn) for step in steps] if chance.random() < share else []
+        for command in commands:
+            details = {"tool": "Bash", "command": command, "outcome": "ok"}
+            yield Statement(
+                command, "tool_call", "shop", source="tool", conversation=conversation, details=details
+            )
+
+
+def add(store: Store, source: Iterator[Statement], size: int) -> None:
+    for start in range(0, size, 5000):
+        batch = [prepare(each, store.clock()) for each in islice(source, min(5000, size - start))]
+        with changing(store, "") as change:
+            intake.take_in(store, change, batch)
+
+
+def mine(store: Store) -> float:
+    start = time.process_time()
+    upkeep.maintain(store, steps=["skills"])
+    return time.process_time() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    for size in parser.parse_args().sizes:
+        with tempfile.TemporaryDirectory() as folder, Store(Path(folder, "memory.db")) as store:
+            add(store, source := episodes(), size)
+            first = mine(store)
+            add(store, source, 50)
+            again, idle = mine(store), mine(store)
+            names = [item.payload["name"] for item in queue.pending(store, "skill")]
+            print(f"{size:>9,}  first {first:.2f}  50 more {again:.2f}  nothing new {idle:.3f}  {names}")
+
+
+if __name__ == "__main__":
+    main()
