@@ -14,13 +14,18 @@ def project(store: Store, subjects: Iterable[str]) -> None:
     """Work out these memories and review items again, and whatever depends on them."""
     tables = MemoryTables(store)
     items: dict[str, None] = {}
+    purged = []
     for subject in subjects:
         entries = journal.about(store, subject)
         ops = {entry.op for entry in entries}
+        if "purge" in ops:
+            purged.append(subject)
         if "observe" not in ops:  # with its entries set aside, it could be either
             items[subject] = None
         if "observe" in ops or ops.isdisjoint(("propose", "decide")):
             items |= dict.fromkeys(_project_memory(store, tables, subject, entries))
+    if purged:
+        _drop_spent_actions(store, purged)
     contested = {memory for item in items for memory in project_item(store, item)}
     for memory in sorted(contested):
         _project_memory(store, tables, memory, journal.about(store, memory))
@@ -78,3 +83,13 @@ def _erase(store: Store, subject: str) -> None:
         "UPDATE journal SET body = '{}' WHERE subject = ? AND body != '{}' RETURNING 1", (subject,)
     ):
         store.set_meta("scrub", "due")
+
+
+def _drop_spent_actions(store: Store, purged: Sequence[str]) -> None:
+    """An action that touched only purged memories has nothing left to undo."""
+    store.execute(
+        "DELETE FROM actions WHERE action IN"
+        " (SELECT action FROM json_each(?) CROSS JOIN journal ON subject = value)"
+        " AND NOT EXISTS (SELECT 1 FROM journal WHERE action = actions.action AND subject NOT IN purged)",
+        (journal.to_json(purged),),
+    )

@@ -33,8 +33,6 @@ def purge(store: Store, ids: Sequence[str]) -> PurgeReport:
         entries = [entry for each in purged for entry in journal.about(store, each)]
         for each in purged:
             change.append("purge", each, {})
-        change.flush()
-        _drop_spent_actions(store, {entry.action for entry in entries})
     scrub(store)
     texts = {
         text_in(body, "text") for entry in entries for body in (entry.body, field_values(entry.body))
@@ -71,15 +69,6 @@ def note_copy(store: Store, path: Path) -> None:
             store.execute(
                 "INSERT OR REPLACE INTO copies VALUES (?, ?)", (str(path.absolute()), store.clock())
             )
-
-
-def _drop_spent_actions(store: Store, actions: set[str]) -> None:
-    """An action that touched only purged memories has nothing left to undo."""
-    store.execute_many(
-        "DELETE FROM actions WHERE action = ?1"
-        " AND NOT EXISTS (SELECT 1 FROM journal WHERE action = ?1 AND subject NOT IN purged)",
-        [(action,) for action in actions],
-    )
 
 
 def _copies(store: Store, since: float, texts: set[str], origins: set[str]) -> list[str]:

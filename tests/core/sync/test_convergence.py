@@ -103,7 +103,7 @@ class Devices(RuleBasedStateMachine):
         if step := undo.next_undo(store):
             for entry in journal.select(store, "action = ?", (step.action,)):
                 if entry.op == "set":
-                    self.accounted_for.add(entry.body["values"].get("text"))
+                    self.accounted_for.add(entry.body.get("values", {}).get("text"))
                 elif entry.op == "observe":  # taking back a memory takes the edits that were seen with it
                     known = journal.about(store, entry.subject)
                     self.accounted_for |= {each.body.get("values", {}).get("text") for each in known}

@@ -256,6 +256,7 @@ def test_a_purge_reaches_both_stores_the_folder_and_a_conflicted_copy(laptop, de
         return [place for place in places if b"zanzibarv" in place.lower()]
 
     assert not traces()
+    assert not desktop.query("SELECT * FROM actions WHERE label = 'Edit a memory'")
     for name, content in old_files.items():  # a sync tool brings old versions back
         (folder / name).write_bytes(content)
     meet(laptop, desktop, laptop)

@@ -41,7 +41,7 @@ class SyncPage(Page):
         self.peer_table.itemActivated.connect(self._preview.trigger)
         self.outcome = OutcomeView()
         self.outcome.memory_wanted.connect(lambda memory_id: context.go_to("memories", memory_id=memory_id))
-        self._conflict_count = label("", "strong", "warn")
+        self._conflict_count = label("", "strong")
         settle = button("Settle in the Inbox", self._conflicts.trigger)
         self._conflict_bar = panel(row(self._conflict_count, STRETCH, settle, margins=(L, S)), "banner")
         self._empty = EmptyState(
