@@ -42,13 +42,15 @@ def with_absolute_dates(text: str, said_on: date) -> str:
             continue
         before, end = text[done:place], place + len(span.phrase)
         days = span.start if span.start == span.end else f"{span.start}/{span.end}"
+        if span.phrase.lower() == "last night":
+            days = f"the night of {days}"
         lead = _PREPOSITION.search(before[-12:])
         if lead and lead[1]:
             before = before[: -len(lead[0])]
         if (not lead or lead[1]) and text[end : end + 2] not in ("'s", "’s"):
             days = f"{'on' if span.start == span.end else 'during'} {days}"
             if (lead[0] if lead else span.phrase)[0].isupper() and _starts_sentence("".join(parts) + before):
-                days = days.capitalize()
+                days = days[0].upper() + days[1:]
         parts += [before, days]
         done = end
     return "".join(parts) + text[done:]

@@ -15,7 +15,7 @@ import apsw
 
 from mnemoscope.errors import InvalidInputError, StoreError, UnavailableError
 from mnemoscope.progress import Progress, no_progress
-from mnemoscope.safety.inspection import file_damage
+from mnemoscope.safety.inspection import file_damage, raw_file
 from mnemoscope.store import Store, purge
 from mnemoscope.store.connection import connect_to_read, folder_beside
 from mnemoscope.store.failures import explaining
@@ -153,13 +153,11 @@ def _copy_pages(store_path: Path, target: Path, progress: Progress) -> None:
 
 
 def _copy_bytes(store_path: Path, target: Path) -> None:
-    # Through SQLite, because closing the file ourselves would drop this process's locks on it.
-    flags = [apsw.SQLITE_OPEN_MAIN_DB | apsw.SQLITE_OPEN_READONLY, 0]
-    with explaining(store_path), target.open("wb") as stream:
-        source = apsw.VFSFile("", str(store_path), flags)
-        try:
-            size = source.xFileSize()
-            for offset in range(0, size, _BYTES_AT_A_TIME):
-                stream.write(source.xRead(min(_BYTES_AT_A_TIME, size - offset), offset))
-        finally:
-            source.xClose()
+    with (
+        explaining(store_path),
+        raw_file(store_path, apsw.SQLITE_OPEN_READONLY) as source,
+        target.open("wb") as stream,
+    ):
+        size = source.xFileSize()
+        for offset in range(0, size, _BYTES_AT_A_TIME):
+            stream.write(source.xRead(min(_BYTES_AT_A_TIME, size - offset), offset))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import apsw.ext
+
 from mnemoscope.confidence.evidence import PIECE
 from mnemoscope.progress import Progress
 from mnemoscope.safety.scratch import Scratch
@@ -71,11 +73,12 @@ def differences(scratch: Scratch, progress: Progress) -> Iterator[str]:
 
 def _differing(scratch: Scratch, rows: str) -> int:
     wanted, found = rows.format("main"), rows.format("live")
-    units: set[object] = set()
-    for one, other in ((wanted, found), (found, wanted)):
-        # With ORDER BY, SQLite merges the two sides in one pass and builds no table of either.
-        units.update(row[0] for row in scratch.db.execute(f"{one} EXCEPT {other} ORDER BY 1"))
-    return len(units)
+    [(key, *_), *_] = apsw.ext.query_info(scratch.db, wanted).description
+    # With ORDER BY, which LIMIT preserves, SQLite merges the two sides in one pass and stores neither.
+    one_way = f"SELECT {key} FROM ({{}} EXCEPT {{}} ORDER BY 1 LIMIT -1)"
+    both_ways = f"{one_way.format(wanted, found)} UNION {one_way.format(found, wanted)}"
+    count: int = scratch.value(f"SELECT count(*) FROM ({both_ways})")
+    return count
 
 
 def _in_order(evidence: object) -> object:

@@ -1,6 +1,7 @@
 """Looking into a store file that may be damaged, without changing it."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,16 @@ def salvage(path: Path, sql: str, parameters: Parameters = ()) -> list[tuple[Any
             return db.execute(sql, parameters).fetchall()
     except (*DAMAGE, apsw.CantOpenError, apsw.IOError):
         return None
+
+
+@contextmanager
+def raw_file(path: Path, mode: int) -> Iterator[apsw.VFSFile]:
+    """The bytes of a store. Closing it past SQLite would drop this process's locks on it."""
+    file = apsw.VFSFile("", str(path), [apsw.SQLITE_OPEN_MAIN_DB | mode, 0])
+    try:
+        yield file
+    finally:
+        file.xClose()
 
 
 def file_damage(path: Path, progress: Progress = no_progress) -> list[str]:

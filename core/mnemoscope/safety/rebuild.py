@@ -16,6 +16,7 @@ PROJECTED = (
 )
 
 _BATCH = 5000
+_ASIDE = "SELECT pos FROM set_aside"
 _OBSERVED = ("text", "kind", "scope", "source", "speaker", "conversation", "origin", "status")
 
 
@@ -25,6 +26,8 @@ def rebuild(scratch: Scratch, progress: Progress) -> dict[int, bool]:
         # Standings name scopes by number, so the numbers must stay.
         known = salvage(scratch.path, "SELECT number, scope FROM scopes") or []
         scratch.execute_many("INSERT OR IGNORE INTO scopes VALUES (?, ?)", known)
+        if salvage(scratch.path, _ASIDE) is not None:  # read again, at the journal's own moment
+            scratch.execute("INSERT INTO main.set_aside SELECT pos FROM live.set_aside")
         with _without(scratch, "type = 'index' AND tbl_name = 'journal'"):
             unreadable = _copy_journal(scratch, progress)
         recovered = {pos: _mend(scratch, pos) for pos in unreadable}
@@ -34,10 +37,14 @@ def rebuild(scratch: Scratch, progress: Progress) -> dict[int, bool]:
 
 def catch_up(scratch: Scratch) -> None:
     """Take in what was written to `live` since `rebuild`."""
-    after = journal.last_pos(scratch)
+    after, aside = journal.last_pos(scratch), salvage(scratch.path, _ASIDE) or []
     with scratch.writing():
         scratch.execute("INSERT INTO main.journal SELECT * FROM live.journal WHERE pos > ?", (after,))
-        projection.project(scratch, dict.fromkeys(entry.subject for entry in journal.stream(scratch, after)))
+        turned = [pos for (pos,) in {*aside} ^ {*scratch.query(_ASIDE)}]
+        scratch.execute("DELETE FROM main.set_aside")
+        scratch.execute_many("INSERT INTO main.set_aside VALUES (?)", aside)
+        subjects = "SELECT subject FROM main.journal WHERE pos > ? OR pos IN (SELECT value FROM json_each(?))"
+        projection.project(scratch, dict.fromkeys(scratch.column(subjects, (after, json.dumps(turned)))))
 
 
 def copy_local_tables(scratch: Scratch) -> list[str]:
@@ -133,7 +140,8 @@ def _project_all(scratch: Scratch, progress: Progress) -> None:
         "CREATE TEMP TABLE involved (subject TEXT PRIMARY KEY, is_item INTEGER) WITHOUT ROWID;"
         "INSERT INTO involved SELECT subject, 0 FROM main.journal GROUP BY subject HAVING count(*) > 1;"
         "INSERT INTO involved SELECT subject, op IN ('propose', 'decide') FROM main.journal"
-        " WHERE op != 'observe' ON CONFLICT DO UPDATE SET is_item = max(is_item, excluded.is_item)"
+        " WHERE op != 'observe' OR pos IN main.set_aside"
+        " ON CONFLICT DO UPDATE SET is_item = max(is_item, excluded.is_item)"
     )
     last, involved = journal.last_pos(scratch), scratch.value("SELECT count(*) FROM involved")
     after = 0

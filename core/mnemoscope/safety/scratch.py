@@ -2,17 +2,20 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import apsw
 
 from mnemoscope.errors import StoreError, UnavailableError
 from mnemoscope.progress import Progress
 from mnemoscope.safety.backups import run_copy
-from mnemoscope.safety.inspection import DAMAGE, salvage
+from mnemoscope.safety.inspection import DAMAGE, raw_file, salvage
 from mnemoscope.store import Store, migrations, standings
 from mnemoscope.store.connection import LOCK_PATIENCE, connect_to_write, is_read_only, reading_uri
 from mnemoscope.store.failures import explaining, read_only_error
+
+_WAL_HEADER = b"SQLite format 3\0" + bytes([16, 0, 2, 2, 0, 64, 32, 32])
+"""How every store begins: pages of 4,096 bytes, and a write-ahead log."""
 
 
 class Scratch(Store):
@@ -63,18 +66,14 @@ class Scratch(Store):
             raise read_only_error(self.path)
         with explaining(self.path), closing(connect_to_write(self.path)) as live:
             live.set_busy_timeout(int(LOCK_PATIENCE * 1000))
-            opens = self._opens(live)
-            live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, not opens)
-            with live.backup("main", self.db, "main") as copy:
-                if opens:  # otherwise nobody can write, and the lock would shut out our own reading
-                    copy.step(0)
+            if self._opens(live):
+                with live.backup("main", self.db, "main") as copy:
+                    copy.step(0)  # takes the write lock
+                    yield
+                    self._write_out(copy, progress)
+            else:
                 yield
-                self._carry_ticks()
-                self.set_meta("epoch", secrets.token_hex(8))
-                run_copy(copy, "Writing the store", progress)
-            live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, False)
-            if not opens:  # the count of schema changes began again, and open connections go by it
-                live.execute(f"PRAGMA schema_version = {secrets.randbelow(2**30)}")
+                self._overwrite_wreck(live, progress)
             live.set_busy_timeout(2000)
             live.execute("PRAGMA journal_mode = WAL; PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
@@ -85,6 +84,25 @@ class Scratch(Store):
         except DAMAGE:
             return False
         return True
+
+    def _overwrite_wreck(self, live: apsw.Connection, progress: Progress) -> None:
+        # Only a header that says so makes SQLite share the log with the processes that have the file open.
+        with raw_file(self.path, apsw.SQLITE_OPEN_READWRITE) as file:
+            file.xWrite(_WAL_HEADER, 0)
+        live.release_memory()  # it has the ruined header cached
+        with suppress(*DAMAGE):
+            live.execute("PRAGMA schema_version").fetchall()
+        live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, True)
+        with live.backup("main", self.db, "main") as copy:
+            self._write_out(copy, progress)
+        live.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, False)
+        # The count of schema changes began again, and open connections go by it.
+        live.execute(f"PRAGMA schema_version = {secrets.randbelow(2**30)}")
+
+    def _write_out(self, copy: apsw.Backup, progress: Progress) -> None:
+        self._carry_ticks()
+        self.set_meta("epoch", secrets.token_hex(8))
+        run_copy(copy, "Writing the store", progress)
 
     def _carry_ticks(self) -> None:
         """Let those who follow `standings.changed_since` see just the memories that differ or are gone."""

@@ -14,7 +14,7 @@ _LAST_POS = "backup.pos"
 
 
 def is_due(store: Store) -> bool:
-    hours = SafetySettings().backup_hours
+    hours = store.settings.safety.backup_hours
     if not hours or not (pos := journal.last_pos(store)):
         return False
     if not (taken := _automatic(store)):
@@ -31,7 +31,7 @@ def run(store: Store, progress: Progress) -> StepReport:
     pos = journal.last_pos(store)
     backups.back_up(store, backups.next_path(store.path, AUTOMATIC, store.clock()), progress)
     store.set_meta(_LAST_POS, str(pos))
-    for backup in _surplus(_automatic(store), SafetySettings()):
+    for backup in _surplus(_automatic(store), store.settings.safety):
         try:
             backup.path.unlink(missing_ok=True)
         except OSError as error:

@@ -113,6 +113,7 @@ def test_these_are_no_dates(text):
         ("Ran 5 km yesterday.", "Ran 5 km on 2025-03-11.", "Ran 5 km."),
         ("Last week, it rained", "During 2025-03-05/2025-03-11, it rained", "it rained"),
         ("We met on Monday at noon", "We met on 2025-03-10 at noon", "We met at noon"),
+        ("Woke last night", "Woke on the night of 2025-03-11", "Woke"),
         ("Today's run", "2025-03-12's run", "run"),
         ("Done on 2025-01-02", "Done on 2025-01-02", "Done"),
         ("May I?", "May I?", "May I?"),

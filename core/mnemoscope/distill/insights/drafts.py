@@ -48,7 +48,8 @@ def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal
         f" against {with_second - both} of the {days - with_first} other days."
         f" The latest were {', '.join(shared[-_DATES_NAMED:-1])} and {shared[-1]}."
     )
-    title = f"{sides[0].label} {'is followed by' if link.lag else 'goes with'} {sides[1].label}"
+    title = f"{sides[0].label} {'and, a day later,' if link.lag else 'and'} {sides[1].label}"
+    title += "" if link.lag else " fall on the same days"
     quoted = [calendar.notes[example].memory for example in examples]
     cited = [*quoted, *(seen.memory for side in sides for seen in side.sightings)]
     return Proposal(
@@ -58,9 +59,17 @@ def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal
         text,
         cited,
         scope,
-        asdict(evidence),
+        asdict(evidence) | {"reason": _reason(link)},
         quoted,
         evidence.confidence,
+    )
+
+
+def _reason(link: Link) -> str:
+    origin = "Suggested by the language model and borne out" if link.is_semantic else "Found"
+    return (
+        f"{origin} by counting days. Confidence {link.confidence:.2f}, allowing for all the pairs that were"
+        " tried. It shows what goes together, not what causes what."
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from mnemoscope.store.bodies import number_in, text_in, texts_in
@@ -45,7 +45,6 @@ class Evidence:
     @classmethod
     def of(cls, payload: Mapping[str, Any]) -> "Evidence | None":
         """None if the payload, which may come from another device, was purged or is malformed."""
-        body = dict(payload)
         sides = [
             Side(
                 text_in(side, "label"),
@@ -56,15 +55,24 @@ class Evidence:
                     if _is_day(text_in(seen, "day"))
                 ],
             )
-            for side in _objects_in(body, "sides")
+            for side in _objects_in(payload, "sides")
         ]
-        start, end = text_in(body, "start"), text_in(body, "end")
-        shared = [day for day in texts_in(body, "shared") if _is_day(day)]
+        start, end = text_in(payload, "start"), text_in(payload, "end")
+        shared = [day for day in texts_in(payload, "shared") if _is_day(day)]
         if len(sides) != 2 or not (shared and _is_day(start) and _is_day(end) and start <= end):
             return None
-        identity, found_by = text_in(body, "identity"), text_in(body, "found_by")
-        belief = min(1.0, max(0.0, number_in(body, "confidence")))
-        return cls(identity, found_by, belief, start, end, int(number_in(body, "lag") > 0), shared, sides)
+        identity, found_by = text_in(payload, "identity"), text_in(payload, "found_by")
+        belief = min(1.0, max(0.0, number_in(payload, "confidence")))
+        return cls(identity, found_by, belief, start, end, int(number_in(payload, "lag") > 0), shared, sides)
+
+    def by_day(self) -> list[tuple[str, Sighting | None, Sighting | None]]:
+        """Each day on which either side was seen, in order, with the second moved back by the lag."""
+        first = {seen.day: seen for seen in self.sides[0].sightings}
+        second = {
+            (date.fromisoformat(seen.day) - timedelta(self.lag)).isoformat(): seen
+            for seen in self.sides[1].sightings
+        }
+        return [(day, first.get(day), second.get(day)) for day in sorted({*first, *second})]
 
     def is_same_link(self, other: "Evidence") -> bool:
         return any(

@@ -54,7 +54,7 @@ def find(
     own = combinations(calendar.traits(settings.insight_min_days), 2)
     for first, second in [*own, *proposed]:
         if first.domain != second.domain:
-            sort = -1 if first.domain.startswith("~") else first.is_whole_tag + second.is_whole_tag
+            sort = -1 if first.domain.startswith("~") else first.is_broad + second.is_broad
             families[sort, 0].append((first, second, 0))
             families[sort, 1] += [(first, second, 1), (second, first, 1)]
     # Each family gets an equal share of the allowance for error, so that a few pairs of tags are not

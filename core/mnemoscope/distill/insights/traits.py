@@ -29,6 +29,11 @@ class Trait:
     def is_whole_tag(self) -> bool:
         return self.domain.startswith("#") and not self.manner
 
+    @property
+    def is_broad(self) -> bool:
+        """Whether it is one of the few traits that a tag has whatever its words."""
+        return self.domain.startswith("#") and not self.manner.startswith("word")
+
 
 class Calendar:
     """One scope's notes over the window."""
@@ -84,7 +89,7 @@ class Calendar:
 
         def rank(trait: Trait) -> tuple[bool, bool, int]:
             days = trait.days.bit_count()
-            return not trait.is_whole_tag, not trait.domain.startswith("#"), -min(days, total - days)
+            return not trait.is_broad, not trait.domain.startswith("#"), -min(days, total - days)
 
         return sorted(distinct.values(), key=rank)[:MOST_TRAITS]
 

@@ -36,7 +36,7 @@ def pastimes(chance, share=0.4):
 
 
 def diary(seed=0, *, daily=True, tagged=True, lag=0, bad_nights=22, after_bad=0.85, otherwise=0.08, **fields):
-    """Takeaways follow bad nights. With `daily`, sleep and food are noted every day and only the words differ."""
+    """Takeaways follow bad nights. With `daily`, both are noted every day and only the words differ."""
     chance = random.Random(seed)
     bad = set(chance.sample(range(90), bad_nights))
     entries = []

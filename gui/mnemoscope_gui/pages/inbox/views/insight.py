@@ -1,0 +1,93 @@
+"""A link between two domains, with its evidence on a timeline."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pyqtgraph
+from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
+
+from mnemoscope.distill.insights.evidence import Evidence
+from mnemoscope.review.items import Answer, Item
+from mnemoscope.times import DAY, to_seconds
+from mnemoscope_gui import theme
+from mnemoscope_gui.pages.inbox.views.base import Choice
+from mnemoscope_gui.pages.inbox.views.worded import WordedView
+from mnemoscope_gui.widgets.controls import Table
+from mnemoscope_gui.widgets.layout import Part, column
+from mnemoscope_gui.widgets.plot import Plot, pen
+from mnemoscope_gui.widgets.text import label
+
+_LANES = (1.0, 0.0)
+
+
+class Timeline(Plot):
+    """A lane of days for each side. The days on which the link held are filled and joined."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        super().__init__("The days of both sides", dates=True)
+        self.setFixedHeight(124)
+        self.plotItem.hideAxis("left")
+        self.plotItem.getAxis("bottom").utcOffset = 0  # these are days, in no zone
+        self.redraw()
+
+    def draw(self) -> None:
+        evidence = self._evidence
+        start, end = to_seconds(evidence.start), to_seconds(evidence.end)
+        shared = [to_seconds(day) for day in evidence.shared]
+        joined = (shared, [day + evidence.lag * DAY for day in shared])
+        ends = [day for pair in zip(*joined, strict=True) for day in pair]
+        self.plotItem.plot(ends, list(_LANES) * len(shared), connect="pairs", pen=pen("accent", alpha=0.4))
+        for side, lane, held in zip(evidence.sides, _LANES, joined, strict=True):
+            alone = sorted({to_seconds(seen.day) for seen in side.sightings} - {*held})
+            for days, outline, fill in ((alone, "muted", "base"), (held, "accent", "accent")):
+                marks = {"size": 7, "pen": pen(outline), "brush": theme.color(fill)}
+                self.plotItem.addItem(pyqtgraph.ScatterPlotItem(days, [lane] * len(days), **marks))
+            name = pyqtgraph.TextItem(side.label, theme.color("text"), anchor=(0, 1.1 if lane else -0.1))
+            name.setFont(self.small_font())
+            name.setPos(start - DAY, lane)
+            self.plotItem.addItem(name, ignoreBounds=True)
+        self.plotItem.setRange(xRange=(start - DAY, end + DAY), yRange=(-0.8, 1.8), padding=0)
+
+
+class InsightView(WordedView):
+    editor_heading = "Remember it as"
+
+    def heading(self, item: Item) -> str:
+        return item.title
+
+    def cards(self, item: Item) -> Sequence[Part]:
+        if not (evidence := Evidence.of(item.payload)):
+            return []
+        key = label(f"● both, on {len(evidence.shared)} days     ○ one without the other", "caption")
+        return [column(Timeline(evidence), key, gap=theme.XS), self._days(evidence)]
+
+    def first_wording(self, item: Item) -> str:
+        return item.preview
+
+    def loaded_choices(self, wording: str) -> list[Choice]:
+        approve = partial(Answer, "approve", wording if self.is_edited() else None)
+        return [
+            Choice("Remember", "A", approve, primary=True, enabled=bool(wording)),
+            Choice("Reject", "R", partial(Answer, "reject")),
+        ]
+
+    def _days(self, evidence: Evidence) -> Table:
+        first, second = (side.label for side in evidence.sides)
+        table = Table(
+            "Evidence", ("Day", first, f"{second}, a day later" if evidence.lag else second), wide=1
+        )
+        table.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        table.setFixedHeight(214)
+        table.show_rows(
+            (sides, (day, *(seen.text if seen else "—" for seen in sides)))
+            for day, *sides in reversed(evidence.by_day())
+        )
+
+        def open_memory(_: QTreeWidgetItem, place: int) -> None:
+            sides = table.current_value()
+            seen = sides[place == 2] or sides[place != 2]
+            self.context.go_to("memories", memory_id=seen.memory)
+
+        table.itemActivated.connect(open_memory)
+        return table

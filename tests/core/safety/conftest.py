@@ -1,0 +1,9 @@
+import pytest
+
+from tests.core.safety.harm import fill
+
+
+@pytest.fixture
+def store(store, clock):
+    fill(store, clock)
+    return store
