@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import ijson
 
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.sources import limits
+from mnemoscope.sources import json_lines, limits
 from mnemoscope.sources.reader import Notice, Skip
 from mnemoscope.sources.source_file import SourceFile
 
@@ -55,6 +55,7 @@ def shape(source: SourceFile) -> frozenset[str]:
 def _shape(head: str) -> frozenset[str]:
     paths: set[str] = set()
     keys: list[str] = []
+    head = re.sub(r"NaN|-?Infinity", "null", head)  # Python writes these, and `SourceFile.json` reads them
     with suppress(*_BAD_JSON):  # the head ends anywhere
         for event, value in ijson.basic_parse(_WholeCharacters(io.BytesIO(head.encode())), buf_size=4096):
             if event == "start_map":
@@ -67,12 +68,25 @@ def _shape(head: str) -> frozenset[str]:
     return frozenset(paths)
 
 
+def is_json_lines(source: SourceFile) -> bool:
+    """As opposed to one document, which may also be laid out with a record on each line."""
+    return bool(source.first_records) and not re.match(r"\s*(?:\[|\{\s*\n)", source.head)
+
+
+def listed(source: SourceFile, wrapper: str = "") -> Iterator[dict[str, Any] | Skip | Notice]:
+    """The records of a format that is JSON Lines, also when someone has saved them as one array."""
+    is_wrapped = wrapper and wrapper in shape(source)
+    return (
+        json_lines.records(source) if is_json_lines(source) and not is_wrapped else streamed(source, wrapper)
+    )
+
+
 def streamed(source: SourceFile, wrapper: str) -> Iterator[dict[str, Any] | Skip | Notice]:
     """The objects of an array, which may stand under the key `wrapper`, or else the top-level objects."""
     count = 0
     with source.utf8() as stream:
         try:
-            for value in _records(stream, wrapper if wrapper in shape(source) else None):
+            for value in _records(stream, wrapper if wrapper and wrapper in shape(source) else None):
                 count += 1
                 yield value if isinstance(value, dict) else Skip("entry that is not a JSON object")
         except _BAD_JSON as error:

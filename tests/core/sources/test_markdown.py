@@ -16,6 +16,9 @@ def facts(text):
             "## Frontend\n- Use tabs\n## Backend\n- Use spaces\n",
             ["Frontend: Use tabs", "Backend: Use spaces"],
         ),
+        ("## Testing\n- Use factories\n- Run tests first\n", ["Testing: Use factories", "Run tests first"]),
+        ("- **Lint:** `a **b**` on **/*.ts, **always**\n", ["Lint: `a **b**` on **/*.ts, always"]),
+        ("##\xa0Web\n-\xa0Use\xa0tabs\n", ["Web: Use tabs"]),
         ("# Never do this\n- Force push\n", ["Never do this: Force push"]),
         ("## Git\n### Merging\n- Squash\n## Docs\n- Be brief\n", ["Git › Merging: Squash", "Docs: Be brief"]),
         (
@@ -25,7 +28,7 @@ def facts(text):
         ("CI is slow. Avoid these:\n- e2e\n", ["CI is slow. Avoid these:", "Avoid these: e2e"]),
         ("- **Tests:**\n  - `make unit`\n  - `make e2e`\n", ["Tests: `make unit`", "Tests: `make e2e`"]),
         ("**Deploys**\n\n- Only on Mondays\n", ["Deploys: Only on Mondays"]),
-        ("**Never force push**\n\n## Next\n", ["**Never force push**"]),
+        ("**Never force push**\n\n## Next\n", ["Never force push"]),
         ("To release:\n\n1. Tag\n2. Push\n", ["To release: 1. Tag\n2. Push"]),
         ("Build with:\n\n```sh\n# all\nmake\n```\n", ["Build with:\n\n```sh\n# all\nmake\n```"]),
         ("| Port | Use |\n|--|--|\n| 80 | web |\n", ["Port | Use: 80 | web"]),

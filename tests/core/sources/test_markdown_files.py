@@ -27,7 +27,7 @@ def test_auto_memory_has_one_memory_for_each_topic_in_its_project(store, home, p
     assert texts(store) == [
         "[Lost](gone.md) — port 81",
         "CI is slow",
-        "Install with uv.\n\n**Why:** the lock.",
+        "Install with uv.\n\nWhy: the lock.",
     ]
     assert report.skips == {"index line of a topic file": 1}
     topic = stored(store)[-1]
@@ -70,7 +70,7 @@ def test_a_users_file_is_global_though_it_links_into_a_repository(store, home, p
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_file_saved_on_windows_reads_the_same(store, project, encoding):
     imported(store, save(project / "x.md", TOPIC.replace("lock", "café’s").replace("\n", "\r\n"), encoding))
-    assert texts(store) == ["Install with uv.\n\n**Why:** the café’s."]
+    assert texts(store) == ["Install with uv.\n\nWhy: the café’s."]
 
 
 def test_a_pasted_list_keeps_its_dates(store, tmp_path):

@@ -26,7 +26,9 @@ GRAPH = [
 ]
 
 
-@pytest.mark.parametrize("content", [json_lines(*GRAPH), {"entities": GRAPH[:2], "relations": GRAPH[2:]}])
+@pytest.mark.parametrize(
+    "content", [json_lines(*GRAPH), GRAPH, {"entities": GRAPH[:2], "relations": GRAPH[2:]}]
+)
 def test_the_mcp_graph_gives_facts_that_name_their_subject(store, tmp_path, content):
     report = imported(store, save(tmp_path / "memory.json", content))
     assert texts(store) == ["Shop: Uses SQLite", "Ines maintains Shop"]
@@ -38,7 +40,7 @@ def test_velesdb_tallies_become_votes_once(store, tmp_path):
     def export(up):
         metadata = {
             "project": "shop",
-            "_veles_date": 20260201,
+            "_veles_date": 20260201.0,
             "_veles_rl_success": up,
             "_veles_rl_failure": 1,
         }
@@ -71,6 +73,16 @@ def test_a_mem0_memory_is_followed_by_its_id(store, tmp_path):
     assert stored(store)[0].at == "2026-02-01T09:00:00Z"
     assert imported(store, save(tmp_path / "b.json", [row | {"memory": "Drinks espresso"}])).revised == 1
     assert texts(store) == ["Drinks espresso"]
+
+
+def test_an_ambiguous_date_is_refused_with_its_cause(store, tmp_path):
+    rows = [
+        {"id": "a", "score": float("nan"), "memory": "Fine"},
+        {"id": "b", "memory": "b", "created_at": "03/04/2026"},
+    ]
+    with pytest.raises(InvalidInputError, match="03/04/2026 is ambiguous"):
+        import_paths(store, [save(tmp_path / "a.json", {"results": rows})])
+    assert not stored(store)
 
 
 def test_mem0_users_are_kept_apart_and_a_default_page_is_pointed_out(store, tmp_path):

@@ -59,8 +59,10 @@ def apply(store):
     return item
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("encoding", "line_end"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\r"), ("cp1252", "\r\n")],
+)
 def test_only_the_corrected_bytes_change(store, file, encoding, line_end):
     def saved(text):
         return text.replace("\n", line_end).encode(encoding)
@@ -107,6 +109,24 @@ def test_a_written_memory_can_be_edited_again_on_either_side(store, file, text):
     report = import_paths(store, [save(path, path.read_text().replace("pnpm 9", "pnpm 10"))])
     assert (report.revised, report.conflicts, memory_with(store, "pnpm 10").id) == (1, 0, memory)
     assert not waiting(store)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("manager", "tool", "- **Package tool:** use **npm**, always"),
+        ("npm", "pnpm", "- **Package manager:** use **pnpm**, always"),
+        ("use", "please use", "- **Package manager:** please use **npm**, always"),
+        ("manager: use", "with", "- Package with **npm**, always"),
+        ("Package manager: use npm, always", "Use bun", "- Use bun"),
+    ],
+)
+def test_bold_stays_or_goes_whole(store, file, old, new, expected):
+    path = file("- **Package manager:** use **npm**, always")
+    reword(store, old, new)
+    apply(store)
+    assert path.read_text() == expected
+    assert_adds_nothing(store, path)
 
 
 def test_a_link_stays_a_link(store, tmp_path):

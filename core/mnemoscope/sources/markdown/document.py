@@ -33,11 +33,12 @@ class Document:
 
 
 def document(text: str, origin: str) -> Document:
+    text = prose.with_plain_spaces(text)
     header = front_matter(text)
     body = text[header.end :].strip()
     if is_topic(header) and body and len(body) <= _LONGEST_TOPIC and len(_HEADING.findall(body)) < 2:
-        start = text.index(body, header.end)
-        whole = Passage("", re.sub(r"\r\n?", "\n", body), start, start + len(body), (0, len(text)))
+        start, lines = text.index(body, header.end), map(str.rstrip, re.split(r"\r\n?|\n", body))
+        whole = Passage("", prose.without_bold("\n".join(lines)), start, start + len(body), (0, len(text)))
         return Document(header, [whole], is_one_memory=True)
     found = Document(header)
     if section := published.section_in(text):

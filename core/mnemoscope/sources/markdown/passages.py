@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, zip_longest
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
@@ -27,13 +28,15 @@ class Passage:
     lead: str
     """The headings and lead-ins that it needs, ending in ": ", or nothing."""
     body: str
-    """Its own words: those from `start` to `end`, unwrapped."""
+    """Its own words: those from `start` to `end`, unwrapped and without the marks for bold."""
     start: int
     end: int
     lines: tuple[int, int]
     """The offsets of the whole lines that go when it is removed."""
     indent: str = ""
     """What a further line of it must start with."""
+    topic: str = ""
+    """The nearest heading that says something."""
 
     @property
     def text(self) -> str:
@@ -45,8 +48,23 @@ def passages(text: str, start: int = 0, context: Sequence[str] = (), *, steps: b
     return list(_Cutter(text, start, steps).cut(tuple(context)))
 
 
-def lead_of(context: Sequence[str]) -> str:
-    return " › ".join(parts) + ": " if (parts := list(dict.fromkeys(filter(None, context)))) else ""
+class _Context(NamedTuple):
+    """What a passage stands under."""
+
+    fixed: tuple[str, ...]
+    headings: tuple[str, ...] = ()
+    lead_ins: tuple[str, ...] = ()
+
+    def under(self, lead_in: str) -> "_Context":
+        return self._replace(lead_ins=(*self.lead_ins, lead_in)) if lead_in else self
+
+    def passage(self, marked: str, start: int, end: int, lines: tuple[int, int], indent: str = "") -> Passage:
+        body = prose.without_bold(marked)
+        rest = ": ".join([*self.lead_ins, body])
+        needed = [heading for heading in self.headings if prose.is_needed(heading, rest)]
+        parts = dict.fromkeys(filter(None, [*self.fixed, *needed, *self.lead_ins]))
+        lead = " › ".join(parts) + ": " if parts else ""
+        return Passage(lead, body, start, end, lines, indent, self.headings[-1] if self.headings else "")
 
 
 @cache
@@ -76,7 +94,7 @@ class _Cutter:
         self._lines = [line.rstrip() for line in lines]
         self._blocks = SyntaxTreeNode(_parser().parse("\n".join(self._lines) + "\n")).children
 
-    def cut(self, context: tuple[str, ...]) -> Iterator[Passage]:
+    def cut(self, fixed: tuple[str, ...]) -> Iterator[Passage]:
         titles = [block for block in self._blocks if block.tag == "h1"]
         headings: dict[int, str] = {}
         section: list[SyntaxTreeNode] = []
@@ -84,18 +102,18 @@ class _Cutter:
             if not (level := _heading_level(block, following)):
                 section.append(block)
                 continue
-            yield from self._section(section, (*context, *headings.values()))
+            yield from self._section(section, _Context(fixed, tuple(filter(None, headings.values()))))
             name = prose.as_lead(block.children[0].content)
             # The title names the file or its project, which the scope says already.
             is_title = titles == [block] and not prose.is_negative(name)
             section, headings = [], {above: each for above, each in headings.items() if above < level}
             headings[level] = "" if is_title or prose.is_generic(name) else name
-        yield from self._section(section, (*context, *headings.values()))
+        yield from self._section(section, _Context(fixed, tuple(filter(None, headings.values()))))
 
-    def _section(self, blocks: Sequence[SyntaxTreeNode], context: tuple[str, ...]) -> Iterator[Passage]:
+    def _section(self, blocks: Sequence[SyntaxTreeNode], context: _Context) -> Iterator[Passage]:
         lead_in = ""
         for place, group in enumerate(groups := _with_their_code(blocks)):
-            block, within, lead_in = group[0], (*context, lead_in), ""
+            block, within, lead_in = group[0], context.under(lead_in), ""
             following = groups[place + 1][0].type if place + 1 < len(groups) else ""
             if block.type in _LISTS:
                 yield from self._list(block, within)
@@ -112,13 +130,13 @@ class _Cutter:
             elif block.type != "hr":
                 yield from self._passage(group, within)
 
-    def _paragraph(self, block: SyntaxTreeNode, context: tuple[str, ...]) -> list[Passage]:
+    def _paragraph(self, block: SyntaxTreeNode, context: _Context) -> list[Passage]:
         first, last = self._range([block])
         if not prose.each_line_stands_alone(self._lines[first:last]):
             return self._passage([block], context)
         return [self._line(number, context) for number in range(first, last)]
 
-    def _list(self, block: SyntaxTreeNode, context: tuple[str, ...]) -> Iterator[Passage]:
+    def _list(self, block: SyntaxTreeNode, context: _Context) -> Iterator[Passage]:
         first, last = self._range([block])
         is_short = self._offsets[last] - self._offsets[first] <= _LONGEST_STEPS
         if self._steps and block.type == "ordered_list" and len(block.children) > 1 and is_short:
@@ -127,7 +145,7 @@ class _Cutter:
         for item in block.children:
             yield from self._item(item, context)
 
-    def _item(self, item: SyntaxTreeNode, context: tuple[str, ...]) -> Iterator[Passage]:
+    def _item(self, item: SyntaxTreeNode, context: _Context) -> Iterator[Passage]:
         parts = item.children
         nested = next((place for place, part in enumerate(parts) if part.type in _LISTS), len(parts))
         if not nested:
@@ -137,22 +155,22 @@ class _Cutter:
         words = own[0].body if own else ""
         if nested == len(parts) or not prose.is_caption(words):
             yield from own
-        yield from self._section(parts[nested:], (*context, prose.as_lead(words)))
+        yield from self._section(parts[nested:], context.under(prose.as_lead(words)))
 
-    def _table(self, block: SyntaxTreeNode, context: tuple[str, ...]) -> Iterator[Passage]:
+    def _table(self, block: SyntaxTreeNode, context: _Context) -> Iterator[Passage]:
         first, last = self._range([block])
         header = " | ".join(cell.strip() for cell in self._lines[first].strip(" \t|").split("|"))
         for number in range(first + 2, last):
-            yield self._line(number, (*context, header), margin=" \t|")
+            yield self._line(number, context.under(prose.without_bold(header)), margin=" \t|")
 
-    def _line(self, number: int, context: tuple[str, ...], margin: str = " \t") -> Passage:
+    def _line(self, number: int, context: _Context, margin: str = " \t") -> Passage:
         line, begin = self._lines[number], self._offsets[number]
         start, body = begin + len(line) - len(line.lstrip(margin)), line.strip(margin)
         lines = (begin, self._offsets[number + 1])
-        return Passage(lead_of(context), " ".join(body.split()), start, start + len(body), lines)
+        return context.passage(" ".join(body.split()), start, start + len(body), lines)
 
     def _passage(
-        self, blocks: Sequence[SyntaxTreeNode], context: tuple[str, ...], in_item: int = -1
+        self, blocks: Sequence[SyntaxTreeNode], context: _Context, in_item: int = -1
     ) -> list[Passage]:
         """The blocks as one passage, if they hold anything. `in_item` is the line of their list marker."""
         first, last = self._range(blocks)
@@ -172,7 +190,7 @@ class _Cutter:
         start, end = self._offsets[first] + margin, self._offsets[last - 1] + len(self._lines[last - 1])
         lines = (self._offsets[first], self._offsets[last])
         indent = re.sub(r"\S", " ", opening[:margin])
-        return [Passage(lead_of(context), "".join(parts).strip(), start, end, lines, indent)]
+        return [context.passage("".join(parts).strip(), start, end, lines, indent)]
 
     def _range(self, blocks: Sequence[SyntaxTreeNode]) -> tuple[int, int]:
         """The lines that the blocks fill, without blank ones at the end."""

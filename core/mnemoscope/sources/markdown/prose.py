@@ -23,6 +23,17 @@ _GENERIC = frozenset(
     preference preferences principles project read repo repository rule rules standard standards summary the
     things this tips to user""".split()  # noqa: SIM905 - a list would take a page
 )
+_TOPICS = _GENERIC | frozenset(
+    """architecture build building commands commit commits design docs documentation error errors git
+    guardrails handling layout map naming performance product quality routing run running security setup
+    structure style test testing tests tooling tools workflow""".split()  # noqa: SIM905
+)
+"""These say what a line is about. Any other heading, such as "Windows", may limit where it holds."""
+_SELF_SUFFICIENT = 12
+"""Words from which a line needs no topic before it."""
+_BOLD_OR_CODE = re.compile(
+    r"(`{1,4})[^`]+\1|(?<![\w*/])\*\*([^\s*/](?:[^*]{0,300}[^\s*])?)\*\*(?![\w*])", re.ASCII
+)
 _NEGATIVE = re.compile(r"\b(never|not|no|don['’]?ts?|avoid|forbidden|deprecated|anti)\b", re.IGNORECASE)
 
 
@@ -69,13 +80,31 @@ def as_lead(text: str) -> str:
         text = label[0]
     else:
         text = _SENTENCE_BREAK.split(text)[0]
-    words = " ".join(text.replace("**", "").removeprefix("// ").split()).rstrip(":：. ")
+    words = " ".join(without_bold(text).removeprefix("// ").split()).rstrip(":：. ")
     return words if len(words) <= 2 * _SHORT else words[: 2 * _SHORT] + "…"
 
 
 def is_generic(heading: str) -> bool:
     """Whether a heading, such as "Project rules", adds nothing to what stands under it."""
     return all(word in _GENERIC for word in re.findall(r"\w+", heading.casefold()))
+
+
+def is_needed(heading: str, line: str) -> bool:
+    """Whether the line could be misread without its heading."""
+    words = [word for word in re.findall(r"\w+", heading.casefold()) if word not in _GENERIC]
+    if is_negative(heading) or not _TOPICS.issuperset(words):
+        return True
+    names_its_topic = _LABELLED.match(line) or any(word[:4] in line.casefold() for word in words)
+    return not names_its_topic and len(line.split()) < _SELF_SUFFICIENT
+
+
+def with_plain_spaces(text: str) -> str:
+    """Pasted text has no-break spaces, after which a dash would start no list. Offsets stay."""
+    return text.replace("\xa0", " ")
+
+
+def without_bold(text: str) -> str:
+    return _BOLD_OR_CODE.sub(lambda found: found[2] or found[0], text) if "**" in text else text
 
 
 def is_negative(heading: str) -> bool:

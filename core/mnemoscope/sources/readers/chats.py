@@ -8,6 +8,7 @@ from typing import Any
 from mnemoscope.sources.clipping import clipped
 from mnemoscope.sources.markdown.document import reason_to_skip
 from mnemoscope.sources.markdown.passages import passages
+from mnemoscope.sources.markdown.prose import with_plain_spaces
 from mnemoscope.sources.reader import Fact, Skip
 from mnemoscope.text import one_line
 from mnemoscope.values import GLOBAL, Statement
@@ -58,6 +59,6 @@ def branch_to(leaf: str, parents: Mapping[str, str]) -> list[str]:
 
 def facts_in(text: str, said: Statement, subject: str = "") -> Iterator[Fact | Skip]:
     """A fact like `said` for each passage of a free text."""
-    for passage in passages(text, context=[subject], steps=False):
+    for passage in passages(with_plain_spaces(text), context=[subject], steps=False):
         reason = reason_to_skip(passage)
         yield Skip(reason) if reason else Fact(replace(said, text=passage.text))

@@ -13,14 +13,15 @@ from mnemoscope.sources.load_limits import load_warning
 from mnemoscope.sources.markdown.document import Document, document, indexed_file, is_topic
 from mnemoscope.sources.markdown.front_matter import front_matter
 from mnemoscope.sources.markdown.passages import Passage
-from mnemoscope.sources.moments import seconds_or_none
 from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
+from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import Statement
 
 _MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdc)\b", re.IGNORECASE)
 _LEADING_DATE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?\s*[-–—:.]\s")
 _BULLET = re.compile(r"^[-*+] +\S", re.MULTILINE)
+_LONGEST_TAG = 30
 _MEMORY_FOLDERS = {"memory", "memories", "agent-memory", "agent-memory-local"}
 
 
@@ -70,7 +71,6 @@ def _read(source: SourceFile, *, is_instructions: bool, by_agent: bool = False) 
         scope=scope_of(source.origin),
         tags=(header["type"].lower(),) if is_topic(header) else (),
         source="agent" if by_agent else "file",
-        at=seconds_or_none(header["modified"]) or source.modified,
         conversation=header["originsessionid"],
         origin=source.origin,
         details={name: header[name] for name in ("name", "description")},
@@ -79,9 +79,10 @@ def _read(source: SourceFile, *, is_instructions: bool, by_agent: bool = False) 
         if by_agent and _points_to_topic(source, passage):
             yield Skip("index line of a topic file")
             continue
-        dated = _LEADING_DATE.match(passage.body)
-        said = seconds_or_none(dated and dated[1]) or common.at
-        yield Fact(replace(common, text=passage.text, at=said), key_of(found, source.origin))
+        day = _LEADING_DATE.match(passage.body)
+        topic = (passage.topic.lower(),) if 0 < len(passage.topic) <= _LONGEST_TAG else ()
+        statement = replace(common, text=passage.text, tags=common.tags + topic)
+        yield Fact(dated(statement, source, day and day[1], header["modified"]), key_of(found, source.origin))
     yield from map(Skip, found.skipped)
     if not found.facts and not found.skipped:
         yield Skip("file without facts")

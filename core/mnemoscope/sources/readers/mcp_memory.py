@@ -6,13 +6,19 @@ from typing import Any
 
 from mnemoscope.sources import json_lines, places
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
-from mnemoscope.sources.json_documents import shape
-from mnemoscope.sources.moments import seconds_or_none
-from mnemoscope.sources.reader import Fact, Item, Reader, Skip
+from mnemoscope.sources.json_documents import listed, shape
+from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
+from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import Statement
 
 RELATION_FIELDS = ("from", "relationType", "to")
+
+_KEYS = {"entities.observations", "relations.relationType", "entityType", "relationType"}
+
+
+def type_of(record: dict[str, Any]) -> str:
+    return text_of(record.get("type")).strip().lower()
 
 
 def lead_of(entity: dict[str, Any]) -> str:
@@ -27,25 +33,25 @@ def relation_text(relation: dict[str, Any]) -> str:
 
 def is_server_file(source: SourceFile) -> bool:
     return any(
-        (row.get("type") == "entity" and "name" in row) or (row.get("type") == "relation" and "from" in row)
+        (type_of(row) == "entity" and "name" in row) or (type_of(row) == "relation" and "from" in row)
         for row in source.first_records
     )
 
 
 def _detect(source: SourceFile) -> bool:
-    return is_server_file(source) or bool({"entities.observations", "relations.relationType"} & shape(source))
+    return is_server_file(source) or bool(_KEYS & shape(source))
 
 
 def _read(source: SourceFile) -> Iterator[Item]:
     common = Statement("", scope=places.scope_of_memory(source.origin), source="agent", origin=source.origin)
     for row in _rows(source):
-        if isinstance(row, Skip):
+        if not isinstance(row, dict):
             yield row
             continue
-        said = replace(common, at=seconds_or_none(row.get("createdAt")) or source.modified)
-        if row.get("type") == "entity":
+        said = dated(common, source, row.get("createdAt"))
+        if type_of(row) == "entity":
             yield from _observations(row, said)
-        elif row.get("type") != "relation":
+        elif type_of(row) != "relation":
             yield Skip("record of an unknown type")
         elif text := relation_text(row):
             yield Fact(replace(said, text=text, tags=("relation",)))
@@ -53,9 +59,9 @@ def _read(source: SourceFile) -> Iterator[Item]:
             yield Skip("relation with a part missing")
 
 
-def _rows(source: SourceFile) -> Iterator[json_lines.Row | Skip]:
+def _rows(source: SourceFile) -> Iterator[json_lines.Row | Skip | Notice]:
     if not {"entities", "relations"} & shape(source):
-        yield from json_lines.records(source)
+        yield from listed(source)
         return
     graph = object_of(source.json())
     for name, kind in (("entities", "entity"), ("relations", "relation")):

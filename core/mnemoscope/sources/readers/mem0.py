@@ -5,9 +5,10 @@ from typing import Any
 
 from mnemoscope.sources import json_lines
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
-from mnemoscope.sources.json_documents import shape
+from mnemoscope.sources.json_documents import listed, shape
 from mnemoscope.sources.moments import seconds_or_none
 from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
+from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import GLOBAL, Statement
 
@@ -33,16 +34,15 @@ def _detect(source: SourceFile) -> bool:
 
 def _read(source: SourceFile) -> Iterator[Item]:
     rows: list[json_lines.Row] = []
-    if "id" in shape(source) and source.head.lstrip().startswith("{") and source.first_records:
-        for record in json_lines.records(source):
-            if isinstance(record, Skip):
+    if "id" in shape(source):
+        for record in listed(source):
+            if not isinstance(record, dict):
                 yield record
             else:
                 rows.append(record)
     else:
-        whole = source.json()
-        page = object_of(whole)
-        rows = objects_of(page.get("results", page.get("memories", [whole] if page else whole)))
+        page = object_of(source.json())
+        rows = objects_of(page.get("results", page.get("memories")))
         if page.get("next") or ("count" not in page and "results" in page and len(rows) == _DEFAULT_PAGE):
             yield Notice("This may be only the first page of the memories. Call get_all with a large top_k.")
     has_several_users = len({text_of(row.get("user_id")) for row in rows} - {""}) > 1
@@ -65,15 +65,12 @@ def _memory(source: SourceFile, row: json_lines.Row, name_its_user: bool) -> Ite
         scope=source.resolve_scope(project) if project else GLOBAL,
         tags=tuple(map(text_of, categories)) if isinstance(categories, list) else (),
         source="agent",
-        at=seconds_or_none(row.get("updated_at"))
-        or seconds_or_none(row.get("created_at"))
-        or source.modified,
         conversation=text_of(row.get("run_id")),
         origin=source.origin,
         details={name: text_of(row.get(name)) for name in ("user_id", "agent_id", "app", "expiration_date")},
         status="archived" if row.get("state") in ("archived", "paused") else "active",
     )
-    return Fact(statement, key_of(row.get("id")))
+    return Fact(dated(statement, source, row.get("updated_at"), row.get("created_at")), key_of(row.get("id")))
 
 
 READER = Reader("mem0 export", _detect, _read)

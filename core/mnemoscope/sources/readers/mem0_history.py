@@ -14,6 +14,7 @@ from mnemoscope.sources.decoding import text_of
 from mnemoscope.sources.moments import seconds_or_none
 from mnemoscope.sources.reader import Fact, Item, Reader, Skip
 from mnemoscope.sources.readers.mem0 import key_of
+from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import Statement
 
@@ -62,15 +63,13 @@ def _memories(source: SourceFile, database: apsw.Connection) -> Iterator[Item]:
         latest[row.get("memory_id")] = row
     for memory_id, row in latest.items():
         text = text_of(row.get("new_memory") or row.get("new_value")).strip()
-        said = seconds_or_none(row.get("updated_at")) or seconds_or_none(row.get("created_at"))
         if row.get("event", row.get("action")) == "DELETE":
             yield Skip("deleted memory")
         elif not text:
             yield Skip("record without text")
         else:
-            speaker, at = text_of(row.get("actor_id")), said or source.modified
-            statement = Statement(text, source="agent", at=at, speaker=speaker, origin=source.origin)
-            yield Fact(statement, key_of(memory_id))
+            said = Statement(text, source="agent", speaker=text_of(row.get("actor_id")), origin=source.origin)
+            yield Fact(dated(said, source, row.get("updated_at"), row.get("created_at")), key_of(memory_id))
 
 
 def _messages(source: SourceFile, database: apsw.Connection) -> Iterator[Item]:

@@ -5,8 +5,9 @@ from typing import Any
 
 from mnemoscope.sources import json_lines
 from mnemoscope.sources.decoding import object_of, text_of
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.json_documents import listed, shape
 from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
+from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import GLOBAL, Statement
 
@@ -15,12 +16,14 @@ _MOST_VOTES = 10_000
 
 
 def _detect(source: SourceFile) -> bool:
-    return any("id_str" in row and "content" in row for row in source.first_records)
+    return any("id_str" in row and "content" in row for row in source.first_records) or bool(
+        {"id_str", "memories.id_str"} & shape(source)
+    )
 
 
 def _read(source: SourceFile) -> Iterator[Item]:
-    for row in json_lines.records(source):
-        if isinstance(row, Skip):
+    for row in listed(source, "memories"):
+        if not isinstance(row, dict):
             yield row
             continue
         metadata = object_of(row.get("metadata"))
@@ -33,7 +36,9 @@ def _read(source: SourceFile) -> Iterator[Item]:
             if max(up, down) > _MOST_VOTES:
                 yield Notice(f"A tally of {max(up, down):,} votes was taken as {_MOST_VOTES:,}.")
             yield Fact(
-                _statement(source, row, metadata), up=min(up, _MOST_VOTES), down=min(down, _MOST_VOTES)
+                dated(_statement(source, row, metadata), source, metadata.get("_veles_date")),
+                up=min(up, _MOST_VOTES),
+                down=min(down, _MOST_VOTES),
             )
 
 
@@ -49,7 +54,6 @@ def _statement(source: SourceFile, row: json_lines.Row, metadata: dict[str, Any]
         scope=source.resolve_scope(project) if project else GLOBAL,
         tags=tuple(map(text_of, tags)) if isinstance(tags, list) else (),
         source="agent",
-        at=seconds_or_none(metadata.get("_veles_date")) or source.modified,
         origin=source.origin,
         details=extras | {"velesdb_id": text_of(row.get("id_str"))},
     )

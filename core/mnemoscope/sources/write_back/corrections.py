@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,6 +11,7 @@ from mnemoscope.curation.statements import clean
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.review import queue
 from mnemoscope.sources.decoding import decode
+from mnemoscope.sources.json_documents import is_json_lines
 from mnemoscope.sources.markdown.document import indexed_file
 from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.readers import markdown_files, mcp_memory
@@ -91,7 +91,7 @@ def _is_graph(path: Path) -> bool | None:
         raise InvalidInputError(f"It cannot be read: {error.strerror}.") from error
     if any(reader.detect(source) for reader in markdown_files.READERS):
         return False
-    return mcp_memory.is_server_file(source) or None
+    return (is_json_lines(source) and mcp_memory.is_server_file(source)) or None
 
 
 def _layout(text: str, path: Path, is_graph: bool) -> Layout:
@@ -178,23 +178,29 @@ def _splices(correction: _Correction, layout: Layout, removed: set[int]) -> list
 
 def _wordings(corrections: list[_Correction], file: FileText, old: Layout, new: Layout) -> Iterator[Wording]:
     """What a reader will find where each reworded memory stood."""
-    ends, done, growths = [], 0, []
+    offsets, shifts, done = [], [0], 0
     for start, end, text in sorted(splice for each in corrections for splice in each.splices):
-        added = len(text) + text.count("\n") * (len(file.line_end(start)) - 1)
-        growths.append(added - max(end - max(start, done), 0))
-        ends.append(start)
+        offsets.append(start)
+        shifts.append(shifts[-1] + _growth(file, Splice(max(start, done), max(end, done), text)))
         done = max(done, end)
-    shifts, starts = [0, *accumulate(growths)], [place.start for place in new.places]
+    starts = [place.start for place in new.places]
     for each in (each for each in corrections if each.revision):
         _, start, end = old.places[each.places[0]]
-        first = start + shifts[bisect_left(ends, start)]
-        own = sum(growths[bisect_left(ends, splice.start)] for splice in each.splices if splice.start <= end)
-        for place in new.places[bisect_left(starts, first) : bisect_left(starts, first + end - start + own)]:
+        first = start + shifts[bisect_left(offsets, start)]
+        last = (
+            end + sum(_growth(file, splice) for splice in each.splices if splice.start <= end) + first - start
+        )
+        for place in new.places[bisect_left(starts, first) : bisect_left(starts, last)]:
             seen = each.seen
             said = Statement(
                 place.text, scope=seen.scope, source=seen.source, at=seen.said, origin=seen.origin
             )
             yield Wording(each.state.id, Fact(said, new.key), each.revision)
+
+
+def _growth(file: FileText, splice: Splice) -> int:
+    line_ends = splice.text.count("\n") * (len(file.line_end(splice.start)) - 1)
+    return len(splice.text) + line_ends - (splice.end - splice.start)
 
 
 def _drop_from_index(draft: Draft) -> None:
@@ -204,8 +210,9 @@ def _drop_from_index(draft: Draft) -> None:
         return
     file = FileText(before)
     layout = MarkdownLayout(file.text, str(index))
-    entries = enumerate(layout.passages)
-    lines = [Splice(*each.lines) for _, each in entries if unquote(indexed_file(each)) == draft.path.name]
+    lines = [
+        Splice(*each.lines) for each in layout.passages if unquote(indexed_file(each)) == draft.path.name
+    ]
     if lines:
         draft.write(index, before, file.spliced(lines))
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.decoding import text_of
-from mnemoscope.sources.readers.mcp_memory import RELATION_FIELDS, lead_of, relation_text
+from mnemoscope.sources.readers.mcp_memory import RELATION_FIELDS, lead_of, relation_text, type_of
 from mnemoscope.sources.write_back.file_text import Splice
 from mnemoscope.sources.write_back.layouts import Layout, Place
 
@@ -69,10 +69,10 @@ class GraphLayout(Layout):
         ]
 
     def _add(self, record: _Value) -> None:
-        if record.value.get("type") == "relation" and (text := relation_text(record.value)):
+        if type_of(record.value) == "relation" and (text := relation_text(record.value)):
             self.places.append(Place(text, record.start, record.end))
             self._sites.append(_Site(record, []))
-        elif record.value.get("type") == "entity" and isinstance(record.value.get("observations"), list):
+        elif type_of(record.value) == "entity" and isinstance(record.value.get("observations"), list):
             array = self._fields(record)["observations"]
             siblings = list(_values(self._text, array.start + 1, array.end - 1))
             for position, each in enumerate(siblings):

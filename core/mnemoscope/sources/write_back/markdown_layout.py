@@ -11,7 +11,8 @@ from mnemoscope.sources.readers.markdown_files import key_of
 from mnemoscope.sources.write_back.file_text import Splice
 from mnemoscope.sources.write_back.layouts import Layout, Place
 
-_WORD = re.compile(r"\s*\S+")
+_BOLD = "**"
+_WORD = re.compile(r"\s*(?:\w+|\S)")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _ENDS_IN_BLANK_LINE = re.compile(r"(?:\A|\n|\r(?!\n))[ \t]*(?:\r\n?|\n)\Z")
 
@@ -29,16 +30,17 @@ class MarkdownLayout(Layout):
         if "|" in self._text[passage.lines[0] : passage.start]:  # a row of a table is one line
             body = " ".join(body.split())
         old, new = _WORD.findall(passage.body), _WORD.findall(body)
-        ends = [passage.start, *self._word_ends(passage, old)]
+        spans, marks = self._located(passage, old)
+        bounds = [passage.start, *(end + len(_BOLD) * (end in marks[1::2]) for _, end in spans)]
         splices = []
         for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new, False).get_opcodes():
             if tag == "equal":
                 continue
-            start, words = ends[first], "".join(new[new_first:new_last])
-            if tag == "replace" and _gap(old[first]) == _gap(words):  # the file may wrap its line there
-                start, words = ends[first + 1] - len(old[first].lstrip()), words.lstrip()
-            splices.append(Splice(start, ends[last], re.sub(r"\n(?=[^\r\n])", "\n" + passage.indent, words)))
-        return splices
+            start, end, words = bounds[first], bounds[last], "".join(new[new_first:new_last])
+            if tag == "replace" and _gap(old[first]) == _gap(words):  # a wrap or bold around them stays
+                start, end, words = spans[first][0], spans[last - 1][1], words.lstrip()
+            splices.append(Splice(start, end, re.sub(r"\n(?=[^\r\n])", "\n" + passage.indent, words)))
+        return splices + _widowed(marks, splices)
 
     def removed(self, index: int, all_removed: Set[int]) -> list[Splice]:
         if any(each not in all_removed for each in self._nested_in(index)):
@@ -49,12 +51,20 @@ class MarkdownLayout(Layout):
             end = blank_after.end()
         return [Splice(start, end)]
 
-    def _word_ends(self, passage: Passage, words: list[str]) -> Iterator[int]:
-        """The body has the file's words in order, with only spacing and quote marks left out."""
-        position = passage.start
+    def _located(self, passage: Passage, words: list[str]) -> tuple[list[tuple[int, int]], list[int]]:
+        """Where each word of the body stands in the file, and each mark for bold that the body left out."""
+        spans, marks, position = [], [], passage.start
         for word in map(str.lstrip, words):
-            position = self._text.index(word, position) + len(word)
-            yield position
+            places = []
+            for character in word:
+                places.append(self._text.index(character, position))
+                marks += self._marks_between(position, places[-1])
+                position = places[-1] + 1
+            spans.append((places[0], position))
+        return spans, marks + self._marks_between(position, passage.end)
+
+    def _marks_between(self, start: int, end: int) -> list[int]:
+        return [start + each.start() for each in re.finditer(re.escape(_BOLD), self._text[start:end])]
 
     def _nested_in(self, index: int) -> Iterator[int]:
         parent = self.passages[index]
@@ -67,3 +77,10 @@ class MarkdownLayout(Layout):
 
 def _gap(words: str) -> str:
     return words[: len(words) - len(words.lstrip())]
+
+
+def _widowed(marks: list[int], splices: list[Splice]) -> list[Splice]:
+    """Splices that remove each mark for bold whose partner goes."""
+    gone = {mark for mark in marks if any(start <= mark < end for start, end, _ in splices)}
+    pairs = ({*pair} for pair in zip(marks[::2], marks[1::2], strict=False))
+    return [Splice(mark, mark + len(_BOLD)) for pair in pairs if pair & gone for mark in pair - gone]
