@@ -26,7 +26,7 @@ HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"na
 
 
 def eventually(condition):
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 60
     while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -113,7 +113,7 @@ def running_in_session(leader):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("killed", [pytest.param(False, marks=pytest.mark.long), True])
 def test_no_process_outlives_the_server(store, tmp_path, killed):
     remember(store, "The API listens on port 8080")
     with start(store, cwd=tmp_path, start_new_session=True) as server:

@@ -56,7 +56,9 @@ class AgentAccess:
         home = self._scope(scope)
         known = self._known(fact, home)
         if known and self._is_echo(known):
-            record = known
+            with changing(self._store, "Tag a memory", "agent"):
+                edits.retag(self._store, [known.id], add=tags)
+            record = memories.get(self._store, known.id)
         else:
             statement = Statement(fact, scope=known.scope if known else home, tags=tuple(tags), source=source)
             record = intake.remember(self._store, statement, "agent")

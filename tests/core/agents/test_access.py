@@ -60,6 +60,8 @@ def test_a_fact_written_back_gains_nothing(store, agent, clock):
     AgentAccess(store).remember(fact.text)
     assert list(memories.listed(store)) == [fact]
 
+    assert agent.remember(fact.text, tags=["tools"])["tags"] == ["tools"]
+
     clock.advance(30)
     faded = memories.get(store, fact.id).confidence
     assert agent.remember(fact.text)["confidence"] > faded

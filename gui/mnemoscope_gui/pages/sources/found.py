@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from mnemoscope.sources.discovery import Found, already_imported, discover, outermost
@@ -31,7 +31,9 @@ class FoundList(QStackedWidget):
         self._items: dict[Path, QTreeWidgetItem] = {}
         self._imported: set[Path] = set()
         self.tree = _tree()
-        self.tree.itemChanged.connect(self._show_ticks)
+        self._ticking = QTimer(self, singleShot=True)  # ticking an agent changes each of its rows in turn
+        self._ticking.timeout.connect(self._show_ticks)
+        self.tree.itemChanged.connect(lambda: self._ticking.start(0))
         self._watch, self._total = QCheckBox(WATCHING), ElidedLabel(role="muted")
         self._watch.setChecked(True)
         self._import = button("Import what is ticked", self.import_ticked, "primary")

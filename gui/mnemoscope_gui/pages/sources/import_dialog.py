@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QProgressBar, QWidget
 
 from mnemoscope.errors import CancelledError, MnemoscopeError
 from mnemoscope.sources.importer import import_paths
@@ -74,8 +74,7 @@ class ImportDialog(Dialog):
             (scrolling(column(self._report, STRETCH, margins=(0, 0, S, 0))), 1),
             self._options,
         )
-        [buttons] = (each for each in self.findChildren(QBoxLayout) if each.indexOf(self.cancel) >= 0)
-        buttons.insertWidget(0, self._aside)
+        self.buttons.insertWidget(0, self._aside)
         self._context, self._paths = context, list(paths)
         self._job: Job | None = None
         self._dropped: list[Job] = []
@@ -91,7 +90,7 @@ class ImportDialog(Dialog):
         self._start("Previewing the import", self._previewed, dry_run=True)
 
     def start_import(self) -> None:
-        self._enter("importing", "Importing. The files are only read, never changed.")
+        self._enter("importing", "Importing. The files stay as they are.")
         self._start("Importing", self._imported, watch=self.watch.isChecked())
 
     def accept(self) -> None:
@@ -141,6 +140,7 @@ class ImportDialog(Dialog):
         self._aside.setVisible(phase != "preview")
         self._aside.setText("Go on in the background" if phase == "importing" else "Connect an agent…")
         self.cancel.setText({"preview": "Cancel", "importing": "Stop", "imported": "Close"}[phase])
+        self.confirm.setText("Try again" if tone == "bad" else "Import")
         self.confirm.setEnabled(phase != "importing")
         (self.cancel if phase == "importing" else self.confirm).setFocus()
 

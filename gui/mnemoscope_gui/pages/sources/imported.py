@@ -74,7 +74,9 @@ class ImportedView(QStackedWidget):
 
     def read_again(self) -> None:
         if source := self._source():
-            ImportDialog(self, self._context, [Path(source.path)], watch=source.watched).preview()
+            dialog = ImportDialog(self, self._context, [Path(source.path)], watch=source.watched)
+            dialog.watch.setEnabled(not source.watched)  # an import never switches watching off
+            dialog.preview()
 
     def forget(self) -> None:
         if source := self._source():
@@ -104,10 +106,12 @@ class ImportedView(QStackedWidget):
         sources, imports = answer
         self._sources = {each.path: each for each in sources}
         self._imports = {each.id: each for each in imports}
-        self.sources.show_rows(
+        rows = self.sources.show_rows(
             (each.path, [short_path(each.path), f"{each.memories:,}", local_time(each.read), _state(each)])
             for each in sources
         )
+        for item in (self.sources.headerItem(), *rows):
+            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.imports.show_rows(
             (each.id, [local_time(each.at), _what(each), "Undone" if each.undone else each.report.summary()])
             for each in imports

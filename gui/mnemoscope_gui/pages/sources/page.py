@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from mnemoscope.agents.catalogue import AGENTS
+from mnemoscope.demo import demo_path
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.base import Page
 from mnemoscope_gui.pages.sources.agents import AgentsView
@@ -15,11 +16,17 @@ from mnemoscope_gui.pages.sources.found import FoundList
 from mnemoscope_gui.pages.sources.import_dialog import ImportDialog, choose_and_import
 from mnemoscope_gui.pages.sources.imported import ImportedView
 from mnemoscope_gui.pages.sources.models import ModelsView
-from mnemoscope_gui.theme import XS, L, M
+from mnemoscope_gui.theme import XS, L, M, S
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, rule
+from mnemoscope_gui.widgets.text import label
 
 TABS = {"imported": "Imported", "found": "On this computer", "agents": "Agents", "models": "Models"}
+
+_IN_THE_DEMO = (
+    "This is the demo, which is made afresh each day. Import your files and connect your agents in the window"
+    " of your own store."
+)
 
 
 class SourcesPage(Page):
@@ -42,7 +49,9 @@ class SourcesPage(Page):
             margins=(0, XS),
         )
         top = row(column(STRETCH, self._tabs, gap=0), STRETCH, ways_in, margins=(L, XS, L, 0))
-        self.setLayout(column(top, rule(), (self._stack, 1), gap=0))
+        in_demo = context.path.is_relative_to(demo_path().parents[1])
+        note = [panel(row(label(_IN_THE_DEMO, wrap=True), margins=(L, S)), "banner")] if in_demo else []
+        self.setLayout(column(top, rule(), *note, (self._stack, 1), gap=0))
         self.setFocusProxy(self._tabs)
         self._declare_commands()
 
