@@ -10,7 +10,7 @@ from mnemoscope.curation import edits
 from mnemoscope.curation.statements import Prepared, prepare
 from mnemoscope.errors import NotAllowedError
 from mnemoscope.review.proposals import propose
-from mnemoscope.review.screening import held_proposal
+from mnemoscope.review.screening import held_proposal, inherited_reason
 from mnemoscope.store import Store, memories
 from mnemoscope.store.changes import Change, changing
 from mnemoscope.store.journal import Body, to_json
@@ -94,6 +94,7 @@ class _Intake:
         if change:
             change.flush()
         self._store, self._change, self._batch, self._past_purges = store, change, batch, past_purges
+        self._held: dict[str, str] = {}
         self.by_ref = memories_by_ref(store, [each.ref for each in batch if each.ref])
         self.by_key = memories_by_key(store, [each.key for each in batch if each.key])
         self._in_journal = _pairs(
@@ -107,11 +108,8 @@ class _Intake:
         if self._change is None:
             return taken
         self._change.flush()
-        for prepared, (memory_id, outcome) in zip(self._batch, taken, strict=True):
-            if prepared.held_because and outcome == "added":
-                propose(
-                    self._store, held_proposal(memories.get(self._store, memory_id), prepared.held_because)
-                )
+        for memory_id, reason in self._held.items():
+            propose(self._store, held_proposal(memories.get(self._store, memory_id), reason))
         return taken
 
     def _observe(self, memory_id: str, body: Body, ref: str | None, *, new: bool = False) -> None:
@@ -122,7 +120,11 @@ class _Intake:
         if prepared.ref in self.by_ref:
             return Taken(self.by_ref[prepared.ref], "unchanged")
         known = self.by_key.get(prepared.key or "")
+        if not known and (reason := inherited_reason(self._store, prepared.body)):
+            prepared = replace(prepared, body=prepared.body | {"status": "held"}, held_because=reason)
         taken = self._repeat(known, prepared) if known else self._add(prepared)
+        if prepared.held_because and taken.outcome == "added":
+            self._held[taken.id] = prepared.held_because
         if taken.outcome in ("added", "repeated"):
             if prepared.ref:
                 self.by_ref[prepared.ref] = taken.id

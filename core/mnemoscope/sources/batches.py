@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from mnemoscope.curation import edits, intake
-from mnemoscope.curation.statements import Prepared, prepare
+from mnemoscope.curation.statements import MAX_TEXT, Prepared, prepare
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.reader import Target
 from mnemoscope.sources.report import ImportReport
@@ -17,6 +18,13 @@ from mnemoscope.values import Statement
 
 BATCH = 2000
 _BATCH_CHARACTERS = 4_000_000
+
+
+def reason_for(refused: Statement, error: InvalidInputError) -> str:
+    """The reason to count a statement under that cannot be stored."""
+    if len(refused.text) > MAX_TEXT:
+        return f"text longer than {MAX_TEXT:,} characters"
+    return str(error) if refused.text.strip() else "entry with no text"
 
 
 class Batches:
@@ -92,9 +100,13 @@ class Batches:
                 report.unchanged += 1
                 continue
             try:
-                yield prepare(statement, now, ref), report
+                prepared = prepare(statement, now, ref)
             except InvalidInputError as error:
-                report.skips[str(error)] += 1
+                report.skips[reason_for(statement, error)] += 1
+                continue
+            if statement.status == "held":  # without a review item, nothing would release it
+                prepared = replace(prepared, held_because="It was waiting for review when it was exported.")
+            yield prepared, report
 
     def _finish(self, change: Change | None, call: Prepared, memory_id: str) -> bool:
         """Note a call that has no result yet, or give one that was so noted its result."""

@@ -20,6 +20,9 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\0\x1a\x1e]*")
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x1a\x1c-\x1f]")
+_FENCE = re.compile(r"\ufeff?```\w*\s*")
+_STRING_OR_SPARE_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}]")
 _DECODER = json.JSONDecoder(strict=False)
@@ -48,6 +51,17 @@ def encoding_of(start: bytes) -> str:
     if max(even, odd) * 4 > len(start[:512]) and min(even, odd) * 10 < max(even, odd):
         return "utf-16-le" if odd > even else "utf-16-be"
     return "utf-8-sig"
+
+
+def is_binary(text: str) -> bool:
+    """A stray NUL, as fixed-width exports leave, does not make a text binary."""
+    start = text[:1024].rstrip("\0")
+    return "\0" in start and (len(_CONTROL.findall(start)) > 4 or "\0" in start[:20].partition("\n")[0])
+
+
+def is_fence(line: str) -> bool:
+    """Whether it opens or closes the code block of a chat that the file was pasted from."""
+    return bool(_FENCE.fullmatch(line))
 
 
 def errors_for(encoding: str) -> str:
@@ -82,13 +96,19 @@ class Utf8Stream(io.RawIOBase):
 
 
 def json_values(text: str) -> Iterator[Any]:
-    """Each value in `text`, also when they are glued together. Raises ValueError at the first bad one."""
+    """Each value in `text`, glued together or with spare commas. Raises ValueError at a bad one."""
     position = 0 if text.startswith("{") else _past_gap(text, 0)
+    mended = False
     while position < len(text):
         try:
             value, position = _DECODER.raw_decode(text, position)
         except RecursionError:
             raise TooDeepError from None
+        except ValueError:
+            if mended or (rest := _STRING_OR_SPARE_COMMA.sub(r"\1", text[position:])) == text[position:]:
+                raise
+            text, mended = text[:position] + rest, True
+            continue
         yield value
         if position == len(text) - 1 and text[position] == "\n":
             return

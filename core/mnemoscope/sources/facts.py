@@ -1,13 +1,14 @@
 """Facts that can be edited in their file: telling an edit from a new fact, and revising its memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mnemoscope.curation import edits, intake, votes
 from mnemoscope.curation.statements import Prepared, clean, prepare
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.sources.batches import BATCH, Batches
+from mnemoscope.review.screening import inherited_reason
+from mnemoscope.sources.batches import BATCH, Batches, reason_for
 from mnemoscope.sources.likeness import pair_alike
 from mnemoscope.sources.reader import Fact, Target
 from mnemoscope.sources.report import ImportReport
@@ -82,7 +83,7 @@ def _lines(facts: Sequence[Fact], now: float, report: ImportReport) -> list[_Lin
         try:
             line = _line(fact, now)
         except InvalidInputError as error:
-            report.skips[str(error)] += 1
+            report.skips[reason_for(fact.statement, error)] += 1
             continue
         report.unchanged += lines.setdefault(line.ref, line) is not line
     return list(lines.values())
@@ -107,7 +108,7 @@ def _recognise(store: Store, path: str, lines: Sequence[_Line]) -> set[str]:
             taken.add(line.memory)
     appeared = []
     # A text that must be held cannot be let in as a revision of a memory in use.
-    for line in (each for each in lines if not each.memory and not each.prepared.held_because):
+    for line in (each for each in lines if not each.memory and not _is_suspect(store, each.prepared)):
         same = by_text.get(line.prepared.key or "")
         by_key = line.key and store.value(f"SELECT memory {held} f.key = ?", (line.key,))
         memory = before.get(line.ref) or by_key or (same if same in vanished else None)
@@ -118,6 +119,10 @@ def _recognise(store: Store, path: str, lines: Sequence[_Line]) -> set[str]:
             appeared.append(line)
     _pair(store, path, sorted(vanished - taken), appeared)
     return left
+
+
+def _is_suspect(store: Store, prepared: Prepared) -> bool:
+    return bool(prepared.held_because or inherited_reason(store, prepared.body))
 
 
 def _pair(store: Store, path: str, vanished: list[str], appeared: list[_Line]) -> None:

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 from mnemoscope.errors import InvalidInputError, NotFoundError
 from mnemoscope.progress import Progress, no_progress
 from mnemoscope.sources import formats, walking
-from mnemoscope.sources.reader import OnConflict, Target
+from mnemoscope.sources.reader import Notice, OnConflict, Skip, Target
 from mnemoscope.sources.recorder import Recorder
 from mnemoscope.sources.registry import Origin
 from mnemoscope.sources.report import ImportReport
@@ -49,6 +50,9 @@ def import_paths(
         with store.writing():
             pass  # a read-only store is refused before any work
     target = Target(store, _label(origins), "person", new_action(), on_conflict, dry_run, progress, resolved)
+    if len(origins) > 1:
+        for origin in origins:
+            _try_start(origin, replace(target, dry_run=True))
     found = [(origin, path) for origin in origins for path in origin.files(store)]
     report = Run(target, Recorder(store, target.action, origins, watch=watch)).read(found)
     if not report.formats and not report.warnings:
@@ -75,6 +79,18 @@ def _check(path: Path, store: Store) -> None:
             raise InvalidInputError("It is not a regular file. Save its content to one first.")
         else:
             formats.check(SourceFile.at(path))
+
+
+def _try_start(origin: Origin, rehearsal: Target) -> None:
+    """Readers refuse a file before its first statement, so none is stored unless all named ones get there."""
+    with naming_failures(origin.path):
+        if origin.path.is_file() and (reader := formats.detect(source := SourceFile.at(origin.path))):
+            source.date_order = origin.date_order
+            source.check_packing()
+            next(
+                (each for each in reader.items(source, rehearsal) if not isinstance(each, Skip | Notice)),
+                None,
+            )
 
 
 def _label(origins: Sequence[Origin]) -> str:

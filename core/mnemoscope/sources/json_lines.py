@@ -31,6 +31,8 @@ def numbered_records(source: SourceFile) -> Iterator[tuple[int, Row | Skip]]:
 def _records_in(line: str | None) -> list[Row | Skip]:
     if line is None:
         return [Skip(limits.TOO_LONG)]
+    if line[0] in "#/`" and (line.startswith(("#", "//")) or decoding.is_fence(line)):
+        return []
     found: list[Row | Skip] = []
     try:
         for value in decoding.json_values(line):

@@ -102,3 +102,8 @@ class Reader:
     read: Callable[[SourceFile], Iterable[Item]] | None = None
     apply: Callable[[SourceFile, Target], Iterable[Item]] | None = None
     """In place of `read`, for a format that merges with the store by rules of its own."""
+
+    def items(self, source: SourceFile, target: Target) -> Iterable[Item]:
+        if self.apply:
+            return self.apply(source, target)
+        return self.read(source) if self.read else ()

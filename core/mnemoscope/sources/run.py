@@ -12,7 +12,7 @@ from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.sources import bookmarks, formats, walking
 from mnemoscope.sources.batches import Batches
 from mnemoscope.sources.facts import take_facts
-from mnemoscope.sources.reader import Applied, Bookmark, Exported, Fact, Item, Notice, Reader, Skip, Target
+from mnemoscope.sources.reader import Applied, Bookmark, Exported, Fact, Item, Notice, Skip, Target
 from mnemoscope.sources.recorder import FileReading, Recorder
 from mnemoscope.sources.registry import Origin
 from mnemoscope.sources.report import ImportReport
@@ -118,11 +118,14 @@ class Run:
         elif formats.is_empty(source):
             reading.report.skips["empty file"] += 1
         elif reader := formats.detect(source):
+            source.check_packing()
             self._seen.add(source.origin)
             source.date_order, source.resolve_scope = reading.origin.date_order, self._resolve_scope
             if reading.resume and source.path:
                 reading.resumed = bookmarks.resume(source, reading.resume)
-            self._take(self._items(reader, source), source, reading)
+            if reader.apply:
+                self._batches.flush()
+            self._take(reader.items(source, self._target), source, reading)
             reading.report.formats[reader.name] += 1
         else:
             reading.report.skips[formats.UNKNOWN] += 1
@@ -140,12 +143,6 @@ class Run:
                         self._read_file(member, reading)
                 self._batches.flush()  # so that a later member's fault drops nothing of this one
                 self._done += member.packed if archive.path else 0
-
-    def _items(self, reader: Reader, source: SourceFile) -> Iterable[Item]:
-        if reader.apply:
-            self._batches.flush()
-            return reader.apply(source, self._target)
-        return reader.read(source) if reader.read else ()
 
     def _take(self, items: Iterable[Item], source: SourceFile, reading: FileReading) -> None:
         report, scope = reading.report, reading.origin.scope

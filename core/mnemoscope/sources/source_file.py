@@ -1,29 +1,21 @@
 """A file on its way in, wherever it lies and however it is packed or encoded."""
 
-import gzip
 import io
 import json
-import lzma
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, Literal, cast
-
-import zstandard
+from typing import Any, BinaryIO, Literal
 
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.sources import decoding, limits
+from mnemoscope.sources import decoding, limits, unpacking
 
 DateOrder = Literal["day-first", "month-first"]
 
 _HEAD = 64 * 1024
-_ZSTD, _GZIP = b"\x28\xb5\x2f\xfd", b"\x1f\x8b\x08"
-_DAMAGE = (zstandard.ZstdError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, gzip.BadGzipFile, EOFError)
 
 
 @dataclass
@@ -39,6 +31,8 @@ class SourceFile:
     """None inside a ZIP."""
     packed: int = 0
     """The room that it takes in its ZIP."""
+    depth: int = 0
+    """How many ZIPs it lies in."""
     named: bool = False
     """Whether a person named this very file, and not a folder or ZIP that holds it."""
     date_order: DateOrder | None = None
@@ -48,6 +42,7 @@ class SourceFile:
     """Where `lines` starts: at the last bookmark when watching, which also sets `state`."""
     state: Mapping[str, Any] = field(default_factory=dict)
     _raw: BinaryIO | None = None
+    _is_packed: bool = False
 
     def __post_init__(self) -> None:
         self.name = self.name.removesuffix(".zst").removesuffix(".gz")
@@ -85,7 +80,7 @@ class SourceFile:
     def head(self) -> str:
         """The text of `magic`, with `\\n` line endings, or "" for a file that is not text."""
         text = decoding.decode(self.magic)
-        return "" if "\0" in text[:1024].rstrip("\0") else text.replace("\r\n", "\n").replace("\r", "\n")
+        return "" if decoding.is_binary(text) else text.replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def first_records(self) -> list[dict[str, Any]]:
@@ -103,14 +98,19 @@ class SourceFile:
                 stream = self._raw = stack.enter_context(self.opener())
                 start = stream.read(4)
                 stream.seek(0)
-                if start.startswith((_ZSTD, _GZIP)):
-                    unpacked = _Unpacked(
-                        stream, start == _ZSTD, limits.expanded_size(self.packed or self.size)
-                    )
+                self._is_packed = unpacking.is_packed(start)
+                if self._is_packed:
+                    unpacked = unpacking.Unpacked(stream, start, self.packed or self.size)
                     stream = stack.enter_context(io.BufferedReader(unpacked, _HEAD))
                 yield stream
-        except _DAMAGE as error:
+        except unpacking.DAMAGE as error:
             raise InvalidInputError(f"Its compressed data is damaged or cut short ({error}).") from error
+
+    def check_packing(self) -> None:
+        """Unpack it once, so that damage or a bomb is refused before anything is stored."""
+        with self.binary() as stream:
+            while (self._is_packed or self.depth) and stream.read(limits.MEGABYTE):
+                pass
 
     @contextmanager
     def utf8(self) -> Iterator[BinaryIO]:
@@ -157,27 +157,6 @@ class SourceFile:
                     line = stream.readline(limits.MEGABYTE)
                     offset += len(line)
                 yield None, start
-
-
-class _Unpacked(io.RawIOBase):
-    def __init__(self, packed: BinaryIO, is_zstd: bool, allowance: int) -> None:
-        self._stream = (
-            zstandard.ZstdDecompressor().stream_reader(packed, read_across_frames=True)
-            if is_zstd
-            else cast("BinaryIO", gzip.GzipFile(fileobj=packed))
-        )
-        self._allowance = allowance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        part = self._stream.read(len(buffer))
-        self._allowance -= len(part)
-        if self._allowance < 0:
-            raise InvalidInputError(limits.TOO_PACKED)
-        buffer[: len(part)] = part
-        return len(part)
 
 
 def _advance(stream: BinaryIO, count: int) -> None:

@@ -13,7 +13,7 @@ from mnemoscope.sources.decoding import text_of
 from mnemoscope.sources.json_lines import Row
 from mnemoscope.sources.reader import Bookmark, Item, Notice, Skip
 from mnemoscope.sources.source_file import SourceFile
-from mnemoscope.store.scopes import is_absolute, project_of
+from mnemoscope.store.scopes import project_of_recorded
 from mnemoscope.text import counted, one_line, storable
 from mnemoscope.values import GLOBAL, Kind, Source, Statement
 
@@ -84,9 +84,7 @@ class Transcript:
     def work_in(self, folder: Any) -> None:
         """The first folder names the project: an agent's later `cd` does not move the conversation."""
         if not self._scope and isinstance(folder, str) and folder.strip():
-            folder = storable(folder)
-            # A relative one would be looked for below this process's own folder.
-            self._scope = project_of(folder) if is_absolute(folder) else folder
+            self._scope = project_of_recorded(storable(folder))
 
     def move_to(self, time: Any) -> None:
         """A row with no readable time takes that of the one before."""

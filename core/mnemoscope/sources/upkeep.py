@@ -1,4 +1,4 @@
-"""Watching: reading what is new in the sources that a person chose to follow."""
+"""Reading what is new in the watched sources, and then offering what was curated back to their files."""
 
 import time
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from mnemoscope.progress import Progress
 from mnemoscope.sources.registry import NO_FILE, Origin, is_undone, stamp_of
 from mnemoscope.sources.report import ImportReport
+from mnemoscope.sources.write_back import offers
 from mnemoscope.store import Store
 from mnemoscope.text import storable
 from mnemoscope.upkeep import StepReport
@@ -15,6 +16,10 @@ _quiet_until: dict[Path, float] = {}
 
 
 def is_due(store: Store) -> bool:
+    return offers.is_due(store) or _has_news(store)
+
+
+def _has_news(store: Store) -> bool:
     # A large folder is looked at less often, so that polling takes a hundredth of a core at most.
     started = time.monotonic()
     if started < _quiet_until.get(store.path, 0):
@@ -32,7 +37,8 @@ def run(store: Store, progress: Progress) -> StepReport:
         if changed := _changed(store, origin):
             total.include(_read(store, origin, action, changed, progress))
     counts = {"imported": total.added, "revised_from_files": total.revised, "file_conflicts": total.conflicts}
-    return StepReport(counts, total.warnings)
+    offered = offers.refresh(store, progress)
+    return StepReport(counts | offered.counts, total.warnings + offered.warnings)
 
 
 def _read(store: Store, origin: Origin, action: str, paths: list[Path], progress: Progress) -> ImportReport:

@@ -56,7 +56,7 @@ def is_zip(source: SourceFile) -> bool:
 @contextmanager
 def members_of(source: SourceFile) -> Iterator[list[SourceFile]]:
     """The files of a ZIP. Nothing is written to disk, so their names cannot lead anywhere."""
-    if source.origin.count(".zip!/") >= limits.ARCHIVE_DEPTH:
+    if source.depth >= limits.ARCHIVE_DEPTH:
         raise InvalidInputError(f"It is a ZIP inside {limits.ARCHIVE_DEPTH} others, which is too deep.")
     with source.binary() as stream:
         try:
@@ -74,6 +74,7 @@ def members_of(source: SourceFile) -> Iterator[list[SourceFile]]:
                     _modified(info, source.modified),
                     partial(_open_member, archive, info),
                     packed=info.compress_size,
+                    depth=source.depth + 1,
                 )
                 for info in sorted(infos, key=lambda each: each.filename)
                 if _TOOL_FOLDERS.isdisjoint(info.filename.split("/"))

@@ -35,9 +35,10 @@ def resolve(store: Store, scope: str | None) -> str:
     return project_of(scope) if "/" in scope and Path(scope).is_dir() else scope
 
 
-def is_absolute(folder: str) -> bool:
-    """On any system, since a file may come from another."""
-    return folder.startswith("/") or bool(_WINDOWS_PATH.match(folder))
+def project_of_recorded(folder: str) -> str:
+    """For a folder that another program noted: a relative one does not lie below this process's own."""
+    is_absolute = folder.startswith("/") or _WINDOWS_PATH.match(folder)
+    return project_of(folder) if is_absolute else _AGENT_WORKTREE.sub("", folder)
 
 
 @lru_cache(maxsize=1024)

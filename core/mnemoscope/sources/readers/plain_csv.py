@@ -1,6 +1,7 @@
 """Plain rows as CSV, in the dialects that spreadsheets save."""
 
 import csv
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import limits
 from mnemoscope.sources.cells import unguarded
+from mnemoscope.sources.decoding import is_fence
+from mnemoscope.sources.json_lines import UNFINISHED
 from mnemoscope.sources.reader import Item, Reader, Skip
 from mnemoscope.sources.readers import rows
 from mnemoscope.sources.source_file import SourceFile
@@ -30,7 +33,7 @@ def _header(source: SourceFile) -> _Header | None:
             number, delimiter, tuple(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
         )
         for number, line in enumerate(source.head.lstrip("\ufeff").split("\n", _TITLE_LINES)[:_TITLE_LINES])
-        if "text" in line.casefold() and "\0" not in line
+        if "text" in unicodedata.normalize("NFKC", line).casefold()
         for delimiter in _DELIMITERS
     ]
     found = [each for each in found if "text" in rows.fields_of(each.names)]
@@ -41,8 +44,9 @@ def _detect(source: SourceFile) -> bool:
     if source.head.lstrip().startswith(("{", "[{", "[\n")) or not (header := _header(source)):
         return False
     # Under another name, a line of code or prose must not pass for a header.
-    known = len(rows.fields_of(header.names))
-    return source.suffix in SUFFIXES or (source.named and (header.line == 0 or known > 1))
+    is_plain = header.line == 0 and source.suffix in ("", ".txt")
+    is_table = is_plain or len(rows.fields_of(header.names)) > 1
+    return source.suffix in SUFFIXES or (source.named and is_table)
 
 
 def _read(source: SourceFile) -> Iterator[Item]:
@@ -58,12 +62,15 @@ class _Lines:
         self._lines = islice(source.lines(), header.line + 1, None)
         self.number = header.line + 1
         self.ended = False
+        self.is_whole = True
+        """Whether the latest line had its ending."""
 
     def __iter__(self) -> Iterator[str]:
         for line, _ in self._lines:
             self.number += 1
             if line is None:
                 raise InvalidInputError(f"It has a {limits.TOO_LONG}, at line {self.number}.")
+            self.is_whole = line.endswith(("\n", "\r"))
             yield line
         self.ended = True
 
@@ -73,6 +80,7 @@ def _rows(source: SourceFile, header: _Header) -> Iterator[tuple[int, rows.Row |
     fields = rows.fields_of(header.names)
     width = max(place for place, name in enumerate(header.names) if name.strip()) + 1
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+    widths: set[int] = set()
     while True:
         start = lines.number + 1
         try:
@@ -84,13 +92,16 @@ def _rows(source: SourceFile, header: _Header) -> Iterator[tuple[int, rows.Row |
             continue
         if lines.ended:
             yield start, Skip("line in a quote that is never closed", lines.number - start + 1)
-        elif not "".join(cells).strip() or tuple(cells) == header.names:
+        elif not (joined := "".join(cells)).strip() or tuple(cells) == header.names or is_fence(joined):
             continue
         elif width == 1:
             yield start, {"text": _only_column(cells, header.delimiter)}
         elif "".join(cells[width:]).strip():
             yield start, Skip("row with more cells than the header")
+        elif not lines.is_whole and widths and len(cells) < min(*widths, width):
+            yield start, Skip(UNFINISHED)
         else:
+            widths.add(len(cells))
             found = {field: unguarded(cells[place]) for field, place in fields.items() if place < len(cells)}
             yield start, found
 

@@ -10,7 +10,8 @@ from mnemoscope.sources.reader import Item, Reader, Skip
 from mnemoscope.sources.readers import rows
 from mnemoscope.sources.source_file import SourceFile
 
-_FIRST_OBJECT_HAS_TEXT = re.compile(r'\s*\[?\s*\{[^{}]*"\s*text\s*"\s*:', re.IGNORECASE)
+_SPREAD = re.compile(r"\s*+(\[\s*+\{|\{ *\n)")
+_FIRST_OBJECT_HAS_TEXT = re.compile(r'\s*+\[?\s*+\{[^{}]*"\s*+text\s*"\s*:', re.IGNORECASE)
 
 
 def _is_lines(source: SourceFile) -> bool:
@@ -18,7 +19,7 @@ def _is_lines(source: SourceFile) -> bool:
 
 
 def _has_text_lines(source: SourceFile) -> bool:
-    if not _is_lines(source) or re.match(r"\s*(\[\s*[{\n]|\{\s*\n)", source.head):
+    if not _is_lines(source) or _SPREAD.match(source.head):
         return False
     return any("text" in rows.fields_of(tuple(row)) for row in source.first_records)
 

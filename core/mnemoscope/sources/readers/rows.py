@@ -1,6 +1,7 @@
 """What a row of plain JSON Lines or CSV means. Only `text` is needed."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
@@ -9,10 +10,22 @@ from typing import Any
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import moments
 from mnemoscope.sources.cells import ID_COLUMN, tags_in
+from mnemoscope.sources.decoding import text_of
 from mnemoscope.sources.reader import Exported, Item, Notice, Skip
 from mnemoscope.sources.source_file import DateOrder, SourceFile
 from mnemoscope.text import counted, storable
-from mnemoscope.values import GLOBAL, KINDS, SOURCES, STATUSES, TIER_OF, TIERS, Kind, Source, Statement
+from mnemoscope.values import (
+    GLOBAL,
+    KINDS,
+    SOURCES,
+    STATUSES,
+    TIER_OF,
+    TIERS,
+    Kind,
+    Source,
+    Statement,
+    Status,
+)
 
 Row = Mapping[str, Any]
 Rows = Callable[[], Iterable[tuple[int, Row | Skip]]]
@@ -37,7 +50,8 @@ _OTHER_NAMES = dict.fromkeys(("date", "time", "timestamp", "created", "created_a
     "conversation_id": "conversation",
 }
 _PLAIN_KIND: Mapping[str, Kind] = {"episodic": "message", "procedural": "skill", "declarative": "fact"}
-_NOTHING = ("", "null", "none", "n/a", "na", "nan", "-", "#n/a", "\\n")
+_STATUS_OF: Mapping[str, Status] = {status: status for status in STATUSES}
+_NOTHING = ("", "null", "none", "n/a", "nan", "-", "#n/a", "\\n")
 _AGENTS = ("assistant", "agent", "ai", "bot", "model")
 _MOST_NAMED = 5
 # With every digit a 0 and every separator a /, the search starts at a literal and so is fast.
@@ -48,7 +62,7 @@ _DATE_SHAPE = re.compile(rb"/(?<=0/)(?<!000/)00?/00")
 @lru_cache(maxsize=256)
 def name_of(header: str) -> str:
     """A column's name without its case, spacing, quotes and marks."""
-    return "_".join(re.findall(r"[^\W_]+", header[:100].casefold()))
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", header[:100]).casefold()))
 
 
 @lru_cache(maxsize=256)
@@ -61,35 +75,27 @@ def fields_of(headers: tuple[str, ...]) -> dict[str, int]:
 
 def statements(source: SourceFile, rows: Rows, place: str) -> Iterator[Item]:
     """`place` is what the rows' numbers count, such as "line"."""
-    order = source.date_order or _date_order(source, rows, place)
+    reading = _Reading(source, source.date_order or _date_order(source, rows, place))
     faults: Counter[str] = Counter()
-    good = 0
-    first_fault = ""
+    good, first_skip = 0, ""
     for number, row in rows():
-        try:
-            item = row if isinstance(row, Skip) else _statement(row, source, order)
-        except _BadFieldError as error:
-            item, problem = Skip(f"row with an unusable {error.field}"), str(error)
-        else:
-            problem = f"{item.reason[0].upper()}{item.reason[1:]}." if isinstance(item, Skip) else ""
+        item = row if isinstance(row, Skip) else reading.statement(row)
         yield item
-        if not isinstance(item, Skip):
+        if isinstance(item, Skip):
+            reading.faults.append((item.reason, f"It was skipped: {item.reason}."))
+            first_skip = first_skip or f"The first fault is in {place} {number}: {item.reason}."
+        else:
             good += 1
-            continue
-        faults[item.reason] += 1
-        first_fault = first_fault or f"See {place} {number}: {problem}"
-        if faults[item.reason] <= _MOST_NAMED:
-            yield Notice(f"Skipped {place} {number}. {problem}")
-    if faults and not good:
-        raise InvalidInputError(
-            f"It has {counted(faults.total(), 'row')}, and none can be used. {first_fault}"
-        )
-
-
-class _BadFieldError(Exception):
-    def __init__(self, field: str, problem: str) -> None:
-        super().__init__(problem)
-        self.field = field
+        while reading.faults:
+            sort, problem = reading.faults.pop(0)
+            faults[sort] += 1
+            if faults[sort] <= _MOST_NAMED:
+                yield Notice(f"{place.capitalize()} {number}: {problem}")
+    if first_skip and not good:
+        raise InvalidInputError(f"None of its rows can be used. {first_skip}")
+    for sort, count in faults.items():
+        if count > _MOST_NAMED:
+            yield Notice(f"{counted(count - _MOST_NAMED, 'more row')} had this fault: {sort}.")
 
 
 def _date_order(source: SourceFile, rows: Rows, place: str) -> DateOrder | None:
@@ -117,80 +123,88 @@ def _may_have_numeric_dates(source: SourceFile) -> bool:
     return False
 
 
-def _statement(row: Row, source: SourceFile, order: DateOrder | None) -> Statement | Exported | Skip:
-    text = row.get("text")
-    if isinstance(text, int | float) and not isinstance(text, bool):
-        text = str(text)
-    if not isinstance(text, str) or not text.strip():
-        return Skip("row with no text")
-    if len(row) == 1:
-        return Statement(text.strip(), source="file", origin=source.origin)
-    speaker, conversation, exported = (
-        _word(row.get(name)) for name in ("speaker", "conversation", ID_COLUMN)
-    )
-    kind = _kind(row, bool(speaker and conversation))
-    at, utc_offset = _time(row.get("at"), order)
-    said = Statement(
-        text if exported else text.strip(),
-        kind,
-        _scope(_word(row.get("scope")), source, exported=bool(exported)),
-        _tags(row.get("tags")),
-        _source(row, kind, speaker),
-        at,
-        speaker=speaker,
-        conversation=conversation,
-        origin=source.origin,
-        status=_choice(row, "status", STATUSES, strict=False) or "active",
-        pinned=_word(row.get("pinned")).casefold() in ("true", "yes", "1", "x"),
-        utc_offset=utc_offset,
-    )
-    return Exported(said, storable(exported).removeprefix("m")) if exported else said
+class _Reading:
+    """A malformed value counts as absent, and is noted in `faults` by its sort and in words."""
+
+    def __init__(self, source: SourceFile, order: DateOrder | None) -> None:
+        self.faults: list[tuple[str, str]] = []
+        self._source, self._order = source, order
+
+    def statement(self, row: Row) -> Statement | Exported | Skip:
+        text = row.get("text")
+        if isinstance(text, int | float) and not isinstance(text, bool):
+            text = str(text)
+        if not isinstance(text, str) or not (trimmed := text.strip().strip("\0").strip()):
+            return Skip("row with no text")
+        if len(row) == 1:
+            return Statement(trimmed, source="file", origin=self._source.origin)
+        exported = _word(row.get(ID_COLUMN))
+        # Our own export is taken letter for letter.
+        label_of, value_of = (text_of, text_of) if exported else (_label, _word)
+        speaker, conversation = label_of(row.get("speaker")), label_of(row.get("conversation"))
+        scope, tags = value_of(row.get("scope")), row.get("tags")
+        try:
+            scope = scope if exported else scope and self._source.resolve_scope(storable(scope))
+        except InvalidInputError:
+            return Skip("row whose scope could mean several projects")
+        kind = self._kind(row, bool(speaker and conversation))
+        at, utc_offset = self._time(_word(row.get("at")))
+        said = Statement(
+            text if exported else trimmed,
+            kind,
+            scope or GLOBAL,
+            tuple(filter(None, map(_label, tags)) if isinstance(tags, list) else tags_in(value_of(tags))),
+            self._who(row, kind, speaker),
+            at,
+            speaker=speaker,
+            conversation=conversation,
+            origin=self._source.origin,
+            status=_STATUS_OF.get(_word(row.get("status")).casefold(), "active"),
+            pinned=_word(row.get("pinned")).casefold() in ("true", "yes", "1"),
+            utc_offset=utc_offset,
+        )
+        return Exported(said, storable(exported).removeprefix("m")) if exported else said
+
+    def _choice(self, row: Row, field: str, known: tuple[Any, ...]) -> Any:
+        if not (word := _word(row.get(field))):
+            return None
+        name = name_of(word)
+        if name in known:
+            return name
+        self._note(field, f"The {field} must be one of {', '.join(known)}.")
+        return None
+
+    def _note(self, field: str, problem: str) -> None:
+        self.faults.append((f"unusable {field}", f"{problem} The row was read without its {field}."))
+
+    def _kind(self, row: Row, is_spoken: bool) -> Kind:
+        kind: Kind | None = self._choice(row, "kind", KINDS)
+        tier = self._choice(row, "tier", TIERS)
+        if kind and tier not in (None, TIER_OF[kind]):
+            self._note("tier", f"The kind {kind} is {TIER_OF[kind]}, not {tier}.")
+        return kind or _PLAIN_KIND.get(tier) or ("message" if is_spoken else "fact")
+
+    def _who(self, row: Row, kind: Kind, speaker: str) -> Source:
+        if _word(row.get("source")).casefold() in _AGENTS:
+            return "agent"
+        given: Source | None = self._choice(row, "source", SOURCES)
+        if given or kind != "message" or not speaker:
+            return given or ("tool" if kind == "tool_call" else "file")
+        return "agent" if speaker.casefold() in _AGENTS else "user"
+
+    def _time(self, word: str) -> tuple[float | None, float]:
+        try:
+            return moments.moment(word, self._order) if word else (None, 0.0)
+        except InvalidInputError as error:
+            self._note("time", str(error))
+            return None, 0.0
+
+
+def _label(value: Any) -> str:
+    return str(value).strip() if isinstance(value, str | int | float) else ""
 
 
 def _word(value: Any) -> str:
-    word = str(value).strip() if isinstance(value, str | int | float) else ""
+    """The value, unless it is one of the ways to write that there is none."""
+    word = _label(value)
     return "" if word.casefold() in _NOTHING else word
-
-
-def _choice(row: Row, field: str, known: tuple[Any, ...], *, strict: bool = True) -> Any:
-    word = _word(row.get(field))
-    if word and name_of(word) in known:
-        return name_of(word)
-    if word and strict:
-        raise _BadFieldError(field, f"The {field} must be one of {', '.join(known)}.")
-    return None
-
-
-def _kind(row: Row, is_spoken: bool) -> Kind:
-    kind: Kind | None = _choice(row, "kind", KINDS)
-    tier = _choice(row, "tier", TIERS)
-    if kind and tier not in (None, TIER_OF[kind]):
-        raise _BadFieldError("tier", f"A {kind} is {TIER_OF[kind]}, not {tier}.")
-    return kind or _PLAIN_KIND.get(tier) or ("message" if is_spoken else "fact")
-
-
-def _source(row: Row, kind: Kind, speaker: str) -> Source:
-    if _word(row.get("source")).casefold() in _AGENTS:
-        return "agent"
-    given: Source | None = _choice(row, "source", SOURCES)
-    if given or kind != "message" or not speaker:
-        return given or ("tool" if kind == "tool_call" else "file")
-    return "agent" if speaker.casefold() in _AGENTS else "user"
-
-
-def _time(value: Any, order: DateOrder | None) -> tuple[float | None, float]:
-    try:
-        return moments.moment(word, order) if (word := _word(value)) else (None, 0.0)
-    except InvalidInputError as error:
-        raise _BadFieldError("time", str(error)) from None
-
-
-def _scope(scope: str, source: SourceFile, *, exported: bool) -> str:
-    try:
-        return (scope if exported else scope and source.resolve_scope(scope)) or GLOBAL
-    except InvalidInputError as error:
-        raise _BadFieldError("scope", str(error)) from None
-
-
-def _tags(value: Any) -> tuple[str, ...]:
-    return tuple(filter(None, map(_word, value)) if isinstance(value, list) else tags_in(_word(value)))

@@ -1,0 +1,45 @@
+from tests.core.sources.transcript_rows import saved
+from tests.support import run_process
+
+
+def test_import_list_watch_export_and_undo(command, tmp_path):
+    path = saved(tmp_path / "a.csv", "text,at\nUse pnpm,03/04/2026\n,2026-01-01\n")
+    options = ("import", path, "--dates", "month-first", "--scope", "shop")
+    assert "nothing written: 1 added, 1 skipped" in command(*options, "--dry-run", as_json=False)
+    report = command(*options)
+    assert [report[key] for key in ("added", "unchanged", "skipped", "conflicts")] == [1, 0, 1, 0]
+    assert "Line 3" in report["warnings"][0]
+    [memory] = command("list")["memories"]
+    assert (memory["scope"], memory["at"]) == ("shop", "2026-03-04T00:00:00Z")
+
+    command("sources", "watch", path)
+    [source] = command("sources")["sources"]
+    assert (source["path"], source["watched"], source["skips"]) == (str(path), True, {"row with no text": 1})
+    assert command("export", tmp_path / "out", "--format", "markdown")["memories"] == 1
+
+    command("sources", "undo", command("sources", "imports")["imports"][0]["id"][:6])
+    assert command("list")["memories"] == []
+    command("sources", "forget", path)
+    assert command("sources", as_json=False) == "Nothing was imported yet.\n"
+
+
+def test_a_bad_file_gives_one_message(store, tmp_path):
+    done = run_process(store.path, "--json", "import", saved(tmp_path / "a.csv", "name\nInes\n"))
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert "column named text" in done.stderr
+
+
+def test_discover_names_what_import_then_reads(command, home):
+    saved(home / ".claude/CLAUDE.md", "- Answer briefly, always.\n")
+    paths = [each["path"] for each in command("discover")["found"] if each["path"].startswith(str(home))]
+    assert command("import", *paths)["added"] == 1
+
+
+def test_publish_changes_the_file_only_after_approval(command, tmp_path):
+    path = saved(tmp_path / "AGENTS.md", "# Notes\n")
+    command("pin", command("remember", "Use pnpm here", "--scope", tmp_path)["id"])
+    item = command("publish", path)["item"]
+    assert path.read_text() == "# Notes\n"
+    command("review", "approve", item["id"])
+    assert "Use pnpm here" in path.read_text()
+    assert command("publish", path) == {"item": None}
