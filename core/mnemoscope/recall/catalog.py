@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mnemoscope.recall.arrays import AMONG, Mask, Numbers, listed, parsed, widened
 from mnemoscope.store import Store, keywords, standings
@@ -49,7 +51,7 @@ class Catalog:
     """Number 0 is no memory: it passes no filter, and stands for "none" in `previous` and `following`."""
 
     def __init__(self) -> None:
-        self.columns = {name: np.zeros(1, dtype) for name, dtype in _COLUMNS.items()}
+        self.columns: dict[str, NDArray[Any]] = {name: np.zeros(1, dtype) for name, dtype in _COLUMNS.items()}
         self.columns["status"][0] = standings.GONE
         self.named: dict[str, list[int]] = {}
         """The codes of the speakers in whose names a word occurs."""

@@ -26,14 +26,15 @@ WEIGHTS = {
 LIFTS = {"speaker": 0.12, "days": 0.21, "has_date": 0.10}
 """Each joins the weights only for a query with its cue."""
 
-_BREVITY = 0.12
+_BREVITY = 0.1
 _FULL_LENGTH = 300
 _TOLD_WITHIN = 8 * DAY
 _TOLD_LATER = 0.7
-_SEEDS = 24
-_EXPANDED = 4
+_SEEDS_PER_HIT = 3
+_FEWEST_HITS = 8
 _MOST_SEEDS = 100_000
-_ALSO_RAN = 0.4
+_ALSO_RAN, _CLOSEST_CUT = 1.2, 0.7
+"""Over the expansion, the share of the best relevance that a hit needs; and the most that it ever needs."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,10 @@ class Found:
     relevance: Scores
     cosines: Floats
     """NaN where there is no vector."""
-    passes: Mask
+    clears: Mask
     """Whether each clears the threshold."""
+    passes: Mask
+    """Whether it also stays near enough to the best."""
 
 
 def find(store: Store, indexes: Indexes, request: Request, plan: Plan, vector: Floats | None) -> Found:
@@ -66,14 +69,15 @@ class _Search:
     def run(self) -> Found:
         numbers, cosines = self._with_neighbours(self._seeds())
         relevance = self._relevance(numbers, cosines)
-        passes = self._passes(numbers, cosines)
-        if self._request.k is None and passes.any():
-            passes &= relevance >= _ALSO_RAN * relevance[passes].max()
+        clears = passes = self._clears(numbers, cosines)
+        if self._request.k is None and clears.any():
+            least = min(_ALSO_RAN / self._plan.expansion, _CLOSEST_CUT) * relevance[clears].max()
+            passes = clears & (relevance >= least)
         order = np.lexsort((-numbers, -relevance))  # of equals, the later arrival first
-        return Found(numbers[order], relevance[order], cosines[order], passes[order])
+        return Found(numbers[order], relevance[order], cosines[order], clears[order], passes[order])
 
     def _seeds(self) -> Numbers:
-        count = min(_MOST_SEEDS, _SEEDS + self._plan.limit)
+        count = min(_MOST_SEEDS, _SEEDS_PER_HIT * max(self._plan.limit, _FEWEST_HITS))
         masks = [self._allowed]
         if days := self._cues.days:
             masks.append(self._during(days[0] - DAY, days[1] + _TOLD_WITHIN))
@@ -85,10 +89,8 @@ class _Search:
     def _with_neighbours(self, seeds: Numbers) -> tuple[Numbers, Floats]:
         """The answer to a question is often the next turn, which may share no word with the query."""
         cosines = self._cosines(seeds)
-        leading = seeds[
-            best(self._match(seeds, cosines), self._plan.limit + round(_EXPANDED * self._plan.expansion))
-        ]
-        around = np.concatenate(self._window(leading))
+        leading = seeds[best(self._match(seeds, cosines), round(self._plan.expansion * self._plan.limit / 2))]
+        around = np.concatenate(self._window(leading)[1:])
         numbers = distinct(seeds, around[self._allowed[around]])
         if len(numbers) == len(seeds):
             return seeds, cosines
@@ -136,7 +138,7 @@ class _Search:
             lifts["has_date"] = np.isin(numbers, parsed(self._store.value(sql, (listed(numbers),))))
         return {name: np.asarray(lift, np.float32) for name, lift in lifts.items()}
 
-    def _passes(self, numbers: Numbers, cosines: Floats) -> Mask:
+    def _clears(self, numbers: Numbers, cosines: Floats) -> Mask:
         strong, coverage = self._store.settings.recall.strong_match, self._matches.coverage(numbers)
         # With no cosine to judge by, any keyword will do; beside hits that have one, half a strong match.
         enough = coverage > 0 if self._vector is None else coverage >= strong / 2
@@ -144,9 +146,12 @@ class _Search:
             np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= self._plan.threshold
         )
         clears |= coverage >= strong
-        previous = self._columns["previous"][numbers]
-        answers = (_looked_up(clears, numbers, previous) > 0) & self._columns["asks"][previous]
-        return np.asarray(clears | answers)
+        previous, following = self._columns["previous"][numbers], self._columns["following"][numbers]
+        after_one = _looked_up(clears, numbers, previous) > 0
+        if self._request.k is None or self._vector is None:
+            return np.asarray(clears | (after_one & self._columns["asks"][previous]))
+        # A caller who names a number of hits gets the turns on both sides of a match to fill it.
+        return np.asarray(clears | after_one | (_looked_up(clears, numbers, following) > 0))
 
     def _match(self, numbers: Numbers, cosines: Floats) -> Floats:
         """How well each memory matches by itself."""

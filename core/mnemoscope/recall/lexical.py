@@ -14,16 +14,9 @@ from numpy.typing import NDArray
 
 from mnemoscope.recall.arrays import Floats, Mask, Numbers, best, distinct, parsed
 from mnemoscope.recall.catalog import Catalog
+from mnemoscope.recall.english import FORMS, STOP_WORDS
 from mnemoscope.store import Store, keywords
 
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any are aren as at be because been before being both but by can
-    could d did didn do does doesn doing don during each for from had has have having he her here hers herself
-    him himself his how i if in into is isn it its itself just ll m many may me might more most much my myself
-    no nor not of on once only or other our ours re s same shall she should so some such t than that the their
-    theirs them themselves then there these they this those through to too until us ve very was wasn we were
-    what when where which while who whom whose why will with would you your yours""".split()  # noqa: SIM905
-)
 _MOST_TERMS = 32
 _BITS = ((np.arange(256)[:, None] >> np.arange(8)) & 1).astype(np.float32)
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.3
@@ -122,7 +115,7 @@ class KeywordIndex:
         # A word that no memory holds counts as much as one that a single memory does.
         counts = np.array([max(1, len(each)) for each in holders], np.float32)
         rarity = np.log1p((np.maximum(counts, catalog.count) - counts + 0.5) / (counts + 0.5))
-        return Matches(terms, rarity / (rarity.sum() or 1), held, holders, catalog)
+        return Matches(terms, (rarity / (rarity.sum() or 1)).astype(np.float32), held, holders, catalog)
 
     def _holders(self, store: Store, term: str) -> Numbers:
         holders, known = self._postings.get(term, (parsed(""), 0))
@@ -130,7 +123,8 @@ class KeywordIndex:
             sql = (
                 "SELECT group_concat(rowid) FROM keywords WHERE keywords MATCH ? AND rowid >= ? AND rowid < ?"
             )
-            added = parsed(store.value(sql, (keywords.quoted(term), known, size)))
+            forms = " OR ".join(map(keywords.quoted, FORMS.get(term, [term])))
+            added = parsed(store.value(sql, (forms, known, size)))
             holders = np.concatenate([holders, added])
             self._postings[term], self._rows = (holders, size), self._rows + len(added) + 50
         return holders

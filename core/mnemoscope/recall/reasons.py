@@ -44,15 +44,15 @@ def fate_of(trace: Trace, candidate: Candidate) -> str:
                 f"Its {counted(candidate.tokens, 'token')} did not fit: the hits took"
                 f" {sum(each.tokens for each in served):,} of a budget of {trace.request.budget:,}."
             )
+        case "weak":
+            most = max(each.relevance for each in trace.candidates)
+            return f"Its relevance of {candidate.relevance:.2f} is too far behind the best, {most:.2f}."
         case "limit":
             votes = (
                 f" Votes lowered it by {counted(-candidate.moved, 'place')}." if candidate.moved < 0 else ""
             )
             return f"Its score of {candidate.score:.2f} was not among the best {trace.plan.limit}.{votes}"
-    return (
-        _below_threshold(trace, candidate.similarity)
-        or "It is far less relevant than the best hit, or has too few keywords."
-    )
+    return _below_threshold(trace, candidate.similarity) or "It has too few of the query's keywords."
 
 
 def _filtered_out(recaller: Recaller, trace: Trace, record: Record, number: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from mnemoscope.values import Actor, Record, Tier
 
 Mode = Literal["specific", "meta"]
-Fate = Literal["served", "threshold", "limit", "budget"]
+Fate = Literal["served", "threshold", "weak", "limit", "budget"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Deciding each ranked candidate's fate: served, or cut by the threshold, the limit or the budget."""
+"""Deciding each ranked candidate's fate: served, or cut, and by what."""
 
 import json
 import math
@@ -32,7 +32,7 @@ def choose(
         cost = store.settings.recall.cost
         worth = [scores[place] / cost(TIER_OF[texts[numbers[place]][2]]) for place in passing]
         served = packing.pack([tokens[place] for place in passing], worth, limit, budget)
-    fates: dict[int, Fate] = dict.fromkeys(failing, "threshold")
+    fates: dict[int, Fate] = {place: "weak" if found.clears[place] else "threshold" for place in failing}
     for rank, place in enumerate(passing):
         fates[place] = "served" if rank in served else "budget" if rank < limit else "limit"
     unrated = {place: rank for rank, place in enumerate(np.flatnonzero(found.passes).tolist())}

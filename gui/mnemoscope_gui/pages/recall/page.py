@@ -19,7 +19,7 @@ from mnemoscope_gui.pages.recall.query_bar import QueryBar
 from mnemoscope_gui.pages.recall.results import Results
 from mnemoscope_gui.widgets.controls import EmptyState, Table, button
 from mnemoscope_gui.widgets.layout import column, panel, rule, splitter
-from mnemoscope_gui.widgets.text import ElidedLabel, ago, label
+from mnemoscope_gui.widgets.text import ElidedLabel, ago, label, tooltip
 
 if TYPE_CHECKING:
     from mnemoscope.recall.search import Recaller
@@ -51,7 +51,7 @@ class RecallPage(Page):
             self.command("Open in Memories", self._open_memory, "O", "open-in-app"),
         ]
         self.results = Results(context, self._why_not, row_actions)
-        self.recalls = Table("Recalls on record", ["Query", "By", "Hits", "Age"])
+        self.recalls = Table("Recalls on record", ["Query", "Hits", "Age"])
         self._connect = button("Connect an agent", lambda: context.go_to("sources"), "link")
         self._empty = EmptyState("text-search", *_INVITATION, self._connect)
         self._stack = QStackedWidget()
@@ -150,10 +150,13 @@ class RecallPage(Page):
 
     def _show_activity(self, new: Activity) -> None:
         self._activity, settings = new, self.context.overview.settings.recall
-        self.recalls.show_rows(
-            (each.id, [each.query, "agent" if each.actor == "agent" else "you", str(each.hits), ago(each.at)])
-            for each in new.recalls
+        items = self.recalls.show_rows(
+            (each.id, [each.query, str(each.hits), ago(each.at)]) for each in new.recalls
         )
+        icons = {True: theme.icon("robot-outline"), False: theme.icon("account-outline", "accent")}
+        for item, each in zip(items, new.recalls, strict=True):
+            item.setIcon(0, icons[each.actor == "agent"])
+            item.setToolTip(0, tooltip(f"{'An agent' if each.actor == 'agent' else 'You'}: {each.query}"))
         self._mark_shown_recall()
         self._connect.setVisible(not any(each.actor == "agent" for each in new.recalls))
         moving = "They are tuned and plotted here once agents report which hits they used."

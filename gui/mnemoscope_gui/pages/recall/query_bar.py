@@ -70,7 +70,8 @@ class QueryBar(QWidget):
         return field
 
     def _number(self, name: str, most: int, *, unset: str = "", suffix: str = "") -> QSpinBox:
-        field = QSpinBox(maximum=most, specialValueText=unset, suffix=suffix)
+        field = QSpinBox(maximum=most, suffix=suffix)
+        field.setSpecialValueText(unset)
         field.setAccessibleName(name)
         field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         field.returnPressed.connect(self.submitted)

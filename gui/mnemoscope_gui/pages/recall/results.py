@@ -24,7 +24,7 @@ _HEADINGS = {
     "By votes": "The places that votes moved it up or down",
     "Tokens": "An estimate",
 }
-_CUTS = {"threshold": "Threshold", "limit": "Hit limit", "budget": "Budget"}
+_CUTS = {"threshold": "Threshold", "weak": "Far behind", "limit": "Hit limit", "budget": "Budget"}
 _FIGURES = range(2, len(_HEADINGS))
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -41,7 +41,7 @@ class Results(QWidget):
             self.table.headerItem().setToolTip(place, tooltip(about))
         for place in _FIGURES:
             self.table.headerItem().setTextAlignment(place, _RIGHT)
-        self._text = TextBox("The chosen memory", role="quote", most_lines=2)
+        self._text = TextBox("The chosen memory", role="bare", most_lines=2)
         self._reason, self._facts = label(role="strong", wrap=True), ElidedLabel(role="muted")
         self._detail = card(
             row((self._reason, 1), *map(tool_button, row_actions), gap=theme.XS),
@@ -164,5 +164,5 @@ def _summary(trace: Trace) -> str:
     if not served:
         return f"{asked}, and nothing was relevant enough to serve."
     tokens = counted(sum(each.tokens for each in served), "token")
-    used = "" if trace.used is None else f", and used {len(trace.used)}"
-    return f"{asked}, got {counted(len(served), 'hit')} in {tokens}{used}."
+    used = "" if trace.used is None else f" It used {len(trace.used)}."
+    return f"{asked} and got {counted(len(served), 'hit')}, {tokens} in all.{used}"

@@ -1,7 +1,7 @@
 """Usage, threshold and expansion over time, with their target and bounds."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -14,7 +14,7 @@ from mnemoscope_gui.widgets.layout import STRETCH, column, row
 from mnemoscope_gui.widgets.plot import Plot, pen
 from mnemoscope_gui.widgets.text import label
 
-_HEIGHT = 112
+_HEIGHT = 110
 
 
 class Course(Plot):
@@ -22,23 +22,25 @@ class Course(Plot):
         super().__init__(name, dates=True)
         self._span, self._form = span, form
         self._points: list[tuple[float, float]] = []
-        self._levels: Mapping[str, float] = {}
-        self.latest = label(role="strong")
+        self._levels: Sequence[float] = ()
+        self.latest, self.aim = label(role="strong"), label(role="caption")
         self.setFixedHeight(_HEIGHT)
         self.plotItem.getAxis("left").setTicks([[(value, format(value, form)) for value in span]])
 
-    def show_course(self, points: list[tuple[float, float]], levels: Mapping[str, float]) -> None:
+    def show_course(self, points: list[tuple[float, float]], levels: Sequence[float]) -> None:
         if (points, levels) != (self._points, self._levels):
             self._points, self._levels = points, levels
             self.latest.setText(format(points[-1][1], self._form))
+            shown = " to ".join(format(level, self._form) for level in levels)
+            self.aim.setText(f"target {shown}" if len(levels) == 1 else f"bounds {shown}")
             self.redraw()
 
     def draw(self) -> None:
         if not self._points:
             return
         times, values = map(list, zip(*self._points, strict=True))
-        for name, level in self._levels.items():
-            self.add_level(level, name)
+        for level in self._levels:
+            self.add_level(level, "")
         self.plotItem.plot(times, values, pen=pen("accent", 2))
         self.plotItem.plot(
             times[-1:],
@@ -49,7 +51,7 @@ class Course(Plot):
             symbolBrush=theme.color("accent"),
         )
         low, high = self._span
-        self.plotItem.setYRange(low - (high - low) * 0.08, high + (high - low) * 0.3, padding=0)
+        self.plotItem.setYRange(low - (high - low) * 0.08, high + (high - low) * 0.12, padding=0)
         self.plotItem.setXRange(min(times[0], times[-1] - 3 * DAY), times[-1], padding=0.03)
 
     def table(self) -> tuple[Sequence[str], Iterable[Sequence[Any]]]:
@@ -65,7 +67,14 @@ class TuningPlots(QWidget):
         self.threshold = Course("Threshold", THRESHOLD_BOUNDS, ".2f")
         self.expansion = Course("Expansion", EXPANSION_BOUNDS, ".1f")
         parts = [
-            (column(row(label(each.accessibleName(), "muted"), each.latest, STRETCH), each, gap=0), 1)
+            (
+                column(
+                    row(label(each.accessibleName(), "muted"), each.latest, STRETCH, each.aim, theme.S),
+                    each,
+                    gap=0,
+                ),
+                1,
+            )
             for each in (self.usage, self.threshold, self.expansion)
         ]
         self.setLayout(row(*parts, gap=theme.L))
@@ -73,10 +82,10 @@ class TuningPlots(QWidget):
     def show_activity(self, activity: Activity, settings: RecallSettings) -> None:
         steps, knobs = activity.steps, activity.knobs
         now = max(steps[-1].at, time.time() // 3600 * 3600)
-        self.usage.show_course([(step.at, step.usage) for step in steps], {"target": settings.target_usage})
-        for plot, name, (low, high) in (
+        self.usage.show_course([(step.at, step.usage) for step in steps], [settings.target_usage])
+        for plot, name, bounds in (
             (self.threshold, "threshold", THRESHOLD_BOUNDS),
             (self.expansion, "expansion", EXPANSION_BOUNDS),
         ):
             points = [(step.at, getattr(step, name)) for step in steps] + [(now, getattr(knobs, name))]
-            plot.show_course(points, {"least": low, "most": high})
+            plot.show_course(points, bounds)
