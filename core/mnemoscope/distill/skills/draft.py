@@ -133,8 +133,8 @@ def _title(step: Step, main: Template) -> str:
         return f"Call the {_code(tool)} tool" + (f" with {_code(arguments)}" if arguments else "")
     if title := STEP_TITLES.get(step.key) or (step.activity and ACTIVITIES[step.activity].title):
         return title
-    if step.role == "chore" and step.key.startswith("write "):
-        return f"Update {_code(step.key.removeprefix('write '))}"
+    if step.edited_file:
+        return f"Update {_code(step.edited_file)}"
     uses = (use for run in main.runs for use in run.done if use.step.key == step.key)
     purposes = Counter(use.purpose.rstrip(".") for use in uses if use.purpose)
     if purposes and (usual := purposes.most_common(1)[0])[1] > 1:
@@ -177,9 +177,10 @@ def _pitfall(trap: Pitfall) -> str:
     symptom = f"- {_command(failure.step)} can fail" + (
         f" with {_code(failure.error)}" if failure.error else ""
     )
-    fixes = listing([_command(use.step) for use in trap.fixes[:3]])
     if trap.remedy == "edit":
-        return f"{symptom}. It worked after a change to {fixes}."
+        files = listing([_code(use.step.edited_file or "the files") for use in trap.fixes[:3]])
+        return f"{symptom}. It worked after a change to {files}."
+    fixes = listing([_command(use.step) for use in trap.fixes])
     if trap.remedy == "retry":
         return f"{symptom}. It passed on a second try, with nothing changed."
     effect = hazards.destruction("\n".join(" ".join(use.step.words) for use in trap.fixes))

@@ -64,7 +64,9 @@ def _event(
     details = memories.state(store, memory_id).details
     if kind == "tool_call":
         made = attempts(text, details)
-        about = {name: one_line(details[name]) for name in ("purpose", "agent") if name in details}
+        about: dict[str, str] = {
+            name: one_line(details[name]) for name in ("purpose", "agent") if name in details
+        }
         is_blind = not details.get("outputs") and details.get("outcome", "unknown") == "unknown"
         return {"attempts": made, "blind": is_blind, **about} if made else {}
     answer = details.get("outputs") or text

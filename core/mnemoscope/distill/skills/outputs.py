@@ -19,7 +19,8 @@ _FAILED = re.compile(
 )
 _NONE_FAILED = re.compile(r"\b(0|no|none) (tests? )?failed|\b(failed|errors?|failures?): +0\b", re.IGNORECASE)
 _TROUBLE = re.compile(
-    r"(?i:\b(failed|crashed|denied|timed out|not (found|installed)|does(n't| not) exist)\b)|\bE(NOENT|ACCES|CONN)"
+    r"(?i:\b(failed|crashed|denied|timed out|not (found|installed)|does(n't| not) exist)\b)"
+    r"|\bE(NOENT|ACCES|CONN)"
 )
 """Enough in a short output; a long one may use these words in passing."""
 _ADMISSION = re.compile(

@@ -75,12 +75,14 @@ def _mended(uses: Sequence[Use], keys: Collection[str]) -> Iterator[Pitfall]:
 
 
 def _remedy(failure: Use, between: Sequence[Use], success: Use) -> tuple[Remedy, list[Use]]:
-    edits = [use for use in between if use.step.role == "edit"]
+    edits = [use for use in between if use.step.role == "edit" or use.step.edited_file]
     incidental = {*CHECKS, *EVERYDAY} - {"format"} if edits else {"test", "lint", "typecheck"}
     if edits and failure.step.activity != "format" and not re.search("format|fmt", failure.error, re.I):
         incidental.add("format")
     commands = [
-        use for use in between if use.step.role in ("work", "chore") and use.step.activity not in incidental
+        use
+        for use in between
+        if use not in edits and use.step.role != "query" and use.step.activity not in incidental
     ]
     if 0 < len(commands) <= 3:
         return "command", commands

@@ -31,6 +31,13 @@ class Step(NamedTuple):
     folder: str = ""
     """Where a `cd` before it led."""
 
+    @property
+    def edited_file(self) -> str:
+        """The file that it changes, with a tool or from the shell."""
+        if self.role == "edit" or (self.role == "chore" and self.key.startswith("write ")):
+            return self.words[-1]
+        return ""
+
 
 def shell_steps(line: str, depth: int = 0) -> list[Step]:
     """The steps of a command line. Looking around and throwaway scripts are none."""

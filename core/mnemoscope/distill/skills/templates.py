@@ -145,6 +145,8 @@ class _Filler:
 
     def _name(self, value: str, before: str, several: bool) -> str:
         step = self._steps[-1]
+        if step.key == "git switch" and "branch" in self._examples:
+            return "base"
         if step.key in _OPERANDS and not before.endswith("="):
             return _OPERANDS[step.key]
         if before in _FLAG_VALUES:
