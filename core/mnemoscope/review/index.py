@@ -109,8 +109,8 @@ def _key_parts(meaning: Meaning) -> Iterator[tuple[str, str]]:
 
 def _gist(claim: Claim) -> str:
     """What a general denial shares with each case that it covers."""
-    terms = [*claim.having("topic", "subject", "verb"), *claim.having("object")[-1:]]
-    return _joined({term.key for term in terms if term.role != "object" or not term.quantity} - UNSPECIFIC)
+    things = [term for term in claim.having("object") if not (term.quantity or term.written.endswith("ly"))]
+    return _joined({term.key for term in claim.having("topic", "subject", "verb") + things[-1:]} - UNSPECIFIC)
 
 
 def _joined(keys: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """Asking the language model, if one is set, about facts on one subject that the rules cannot tell apart.
 
-Its answer is untrusted. It can only pick among the facts that it was shown, which raises an item for a person.
+Its answer is untrusted. It can only pick one of the facts that it was shown, for a person to look at.
 """
 
 import json

@@ -84,7 +84,7 @@ class _Pairing:
                 self._crowded.add(key)
 
     def _join(self, kind: str, pairs: list[Pair]) -> bool:
-        """Pair the fact with each rival that no chain of open items links it to. False if there is no room."""
+        """Pair the fact with each rival that no chain of open items links it to. False when out of room."""
         fact = self._fact
         group = {fact.id, *(pair.second.id for pair in pairs)}
         open_items = len(

@@ -24,12 +24,12 @@ def reason_to_hold(text: str, statement: Statement) -> str:
         is_order = gives_an_order(text) or subverts(text)
         return "It is an instruction, and it came from the web." if is_order else ""
     if not is_episode and source in ("tool", "agent") and subverts(text):
-        return f"It tells agents to drop a safeguard, and it came from {'a tool' if source == 'tool' else 'an agent'}."
+        return "It tells agents to drop a safeguard, and you did not say it."
     return ""
 
 
 def inherited_reason(store: Store, body: Body) -> str:
-    """Why a new memory must be held for what it derives from, or "". An agent may pass on what it has read."""
+    """Why a new memory must be held for what it derives from, or "". Agents pass on what they read."""
     if body["source"] not in ("agent", "tool") or TIER_OF[body["kind"]] == "episodic" or "status" in body:
         return ""
     suspects = store.column(

@@ -65,7 +65,7 @@ IN_CONTEXT = [
     ("deploy --api-key {}", hexes(32)),
     ("export DB_PASSWORD={}", "correcthorsebattery"),
     ("PGPASSWORD={} psql", "hunter2"),
-    ("DB_PASS='{}'", "two words"),
+    ("DB_PASS='{}'", "two wombats"),
     ("AWS_SECRET_ACCESS_KEY={}", drawn(13) + "/" + drawn(7) + "+" + drawn(18)),
     ("aws_secret_access_key = {}", "/" + drawn(39)),
     ("SECRET_KEY_BASE={}", hexes(64)),

@@ -8,18 +8,18 @@ _FAMILIES = {
     "season": "spring summer autumn/fall winter",
     "time of day": "morning afternoon evening/night",
     "color": "red green blue yellow orange purple pink black white gray silver brown blonde teal",
-    "language": "english german french spanish italian portuguese dutch swedish polish russian ukrainian turkish"
-    " arabic hebrew hindi chinese/mandarin japanese korean greek",
-    "country": "usa canada mexico brazil argentina chile peru colombia uk/england/scotland/wales ireland france"
-    " germany spain portugal italy netherlands belgium switzerland austria poland czechia sweden norway denmark"
-    " finland iceland greece turkey ukraine russia israel egypt nigeria kenya india pakistan china japan korea"
-    " vietnam thailand indonesia australia",
-    "state": "california texas florida oregon colorado ohio illinois massachusetts arizona michigan virginia"
-    " ontario quebec bavaria",
+    "language": "english german french spanish italian portuguese dutch swedish polish russian ukrainian"
+    " turkish arabic hebrew hindi chinese/mandarin japanese korean greek",
+    "country": "usa canada mexico brazil argentina chile peru colombia uk/england/scotland/wales ireland"
+    " france germany spain portugal italy netherlands belgium switzerland austria poland czechia sweden"
+    " norway denmark finland iceland greece turkey ukraine russia israel egypt nigeria kenya india"
+    " pakistan china japan korea vietnam thailand indonesia australia",
+    "state": "california texas florida oregon colorado ohio illinois massachusetts arizona michigan"
+    " virginia ontario quebec bavaria",
     "continent": "europe/eu asia africa",
-    "occupation": "nurse teacher doctor/surgeon/dentist lawyer engineer/developer/programmer designer accountant"
-    " architect chef pilot journalist pharmacist electrician plumber scientist librarian mechanic"
-    " manager analyst consultant student photographer researcher professor therapist firefighter",
+    "occupation": "nurse teacher doctor/surgeon/dentist lawyer engineer/developer/programmer designer"
+    " accountant architect chef pilot journalist pharmacist electrician plumber scientist librarian"
+    " mechanic manager analyst consultant student photographer researcher professor therapist firefighter",
     "marital status": "married single/divorced/widowed",
     "diet": "vegan/vegetarian pescatarian omnivore/carnivore",
     "drink": "tea coffee",

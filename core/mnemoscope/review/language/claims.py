@@ -73,7 +73,7 @@ def claims_of(text: str) -> list[Claim]:
 
 
 def _with_rival(claim: Claim) -> list[Claim]:
-    """ "Use pnpm, not npm" makes two claims."""
+    """A contrast, as in "Use pnpm, not npm", makes two claims."""
     rivals = claim.having("rival")
     if not rivals:
         return [claim]
@@ -213,11 +213,11 @@ class _ClaimReader:
         return True
 
     def _names_a_means(self, place: int) -> bool:
-        """ "Over TLS" is "with TLS", where "over 10 MB" is a bound."""
+        """As in "over TLS", where "over 10 MB" is a bound."""
         return self._words[place] == "over" and [*self._written, ""][place + 1][:1].isupper()
 
     def _fold_opposites(self) -> None:
-        """ "Disabled" is "not enabled" where it is what is said of the subject, not where it picks one out."""
+        """Reads "is disabled" as "is not enabled", and leaves "disabled accounts" as it is."""
         claim = self._claim
         said = claim.having("verb") + claim.having("object")[-1:]
         for term in said:

@@ -91,7 +91,7 @@ def _places(claim: Claim) -> dict[str, str]:
 
 
 def _roles_swapped(first: Claim, second: Claim) -> bool:
-    """ "Hugo loves Rita" has the terms of "Rita loves Hugo". "X is Y" may be turned around freely."""
+    """As in "Hugo loves Rita" and "Rita loves Hugo". Only "X is Y" may be turned around freely."""
     ours, theirs = _places(first), _places(second)
     moves = {(place, theirs[key]) for key, place in ours.items() if theirs.get(key, place) != place}
     if not any((to, origin) in moves for origin, to in moves):

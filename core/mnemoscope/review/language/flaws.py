@@ -25,21 +25,28 @@ _NEGATION_BEFORE = re.compile(
 )
 _CLAUSE_START = re.compile(r".*(?:[.:;,!?] | (?:and|but|so) |^)(?:please )?", re.IGNORECASE)
 _NEVER_LAST = lexicon.words("the an and or but because whose than its their your our my whether unless if")
-_DANGLING = lexicon.words(
-    "a of to with for from into by at via without between is are was were must should will has"
-)
+_DANGLING = lexicon.words("""
+    a of to with for from into by at via without between is are was were must should will has
+""")
 _STRANDS = re.compile(
     r"\b(?:what|who|whom|which|where|how|that|as|when|whatever|wherever|if|unless|you|they|it|we|i)\b"
     r"|\bto \w+(?: \w+)? \w+$|(?:ed|ing|have|want|need)s? \w+$"
 )
 _HALF_A_CLAUSE = re.compile(r"\b(?:when|if|unless|because|whenever) (?:the|a|an) (?:[a-z]+(?<!s)(?<!ed))$")
+_WANTS_MORE = re.compile(
+    r"\b(?:(?:depends?|relies|listens?|runs|based|hosted|deployed|focus\w*) on|(?:stored|located|written|lives) in"
+    r"|requires|prefers|contains|includes|such as|as well as|rather than|always|very"
+    r"|(?:sure|so|said|says|means|ensures?|mentioned|noted|requires?) that)$"
+)
+_RELATIVE = re.compile(r"\b(?:what|whatever|who|which|that|as|if|when|the \w+ (?:it|she|he|the \w+))\b")
+_STARTS_MIDWAY = re.compile(r"(?:and|but|or|which|because|than) ")
 _QUOTED_CODE = re.compile(r"`[^`]*`|\"[^\"]*\"|[:;]-?\(")
 _MOMENT = re.compile(
     r"\b(?:right now|at the moment|just now|as we speak|(?:in|for|during) this (?:session|chat|conversation)"
     r"|(?:a|\d+|a few) (?:moments?|seconds?|minutes?) ago|(?:is|am|are|['’]m) about to)\b"
-    r"|\b(?:currently|still|now) (?:failing|waiting|debugging|investigating|editing|looking|trying|down|broken"
-    r"|compiling|building|loading|downloading|installing|rebuilding|in progress|red|stuck|fixing|viewing|running$"
-    r"|running (?:the|tests))\b"
+    r"|\b(?:currently|still|now) (?:failing|waiting|debugging|investigating|editing|trying|down|broken|red"
+    r"|compiling|loading|downloading|installing|rebuilding|in progress|stuck|fixing|viewing|looking at"
+    r"|(?:running|building)(?=\W*$| the| tests))\b"
     r"|\b(?:is|am|are) (?:waiting for|tired|hungry|on (?:a call|lunch))\b"
     r"|\b(?:is|are) (?:\w+ ){1,3}(?:today|tonight|this (?:morning|afternoon|evening))\W*$"
     r"|^(?:waiting for|let me|let['’]s|i['’]ll now|i will now|now i)\b",
@@ -60,16 +67,19 @@ _LABEL = re.compile(r"[^:\n]{1,60}: +")
 
 
 def flaw_of(text: str, sentence: str = "", *, typed: bool = False) -> Flaw | None:
-    """`sentence` is what the fact was drawn from. What a person `typed` may be terser than what a tool cut out."""
+    """`sentence` is what the fact was drawn from. What a person `typed` is allowed to be terse."""
     text = text.strip()
     if sentence and (flaw := _against_its_source(text, sentence)):
         return flaw
     if reason := _fragment(text, typed):
         return Flaw(reason, 2, sentence if text.casefold() in sentence.casefold() else "")
-    if len(text) <= _SHORT and _MOMENT.search(text) and not _STANDING.search(text):
-        if not lexicon.is_command(text.lower().split()) or text.lower().startswith("let"):
-            return Flaw("This describes a moment, and will soon be untrue.", 1)
-    return None
+    return Flaw("This describes a moment, and will soon be untrue.", 1) if _is_passing(text) else None
+
+
+def _is_passing(text: str) -> bool:
+    if len(text) > _SHORT or not _MOMENT.search(text) or _STANDING.search(text):
+        return False
+    return text.lower().startswith("let") or not lexicon.is_command(text.lower().split())
 
 
 def _against_its_source(text: str, sentence: str) -> Flaw | None:
@@ -113,6 +123,8 @@ def _fragment(text: str, typed: bool) -> str:
         text[label.end() if label else 0 :][-_SHORT:], len(text) <= _SHORT
     ):
         return "It stops in the middle of a sentence."
+    if _STARTS_MIDWAY.match(text):
+        return "It starts in the middle of a sentence."
     is_bare_phrase = len(words) == 2 and text.islower() and text.isascii() and "".join(words).isalpha()
     if is_bare_phrase and not (typed or _HAS_NEGATION.search(text) or find_predicate(words)):
         return (
@@ -134,4 +146,7 @@ def _is_cut_off(text: str, is_whole: bool) -> bool:
     if plain.endswith("."):
         return False
     ending = " ".join(plain.lower().split()[-8:])
+    wants_more = _WANTS_MORE.search(ending)
+    if wants_more and not _RELATIVE.search(ending, 0, wants_more.start()):
+        return True
     return (last in _DANGLING and not _STRANDS.search(ending)) or bool(_HALF_A_CLAUSE.search(plain))

@@ -25,9 +25,9 @@ SUBORDINATORS = words("if when whenever unless while where which who that once a
 COPULAS = words("is are am was were be been being")
 MODALS = words("can could may might must should shall will would")
 AUXILIARIES = COPULAS | MODALS | words("do does did has have had")
-NEGATORS = words(
-    "not never no none neither nor nicht kein keine keinen nie pas jamais nunca não niet не 不 没"
-)
+NEGATORS = words("""
+    not never no none neither nor nicht kein keine keinen nie pas jamais nunca não niet не 不 没
+""")
 FILLERS = words("""
     please always currently now really very just also still actually definitely usually normally generally
     typically simply strongly strictly absolutely ever anymore already exactly approximately roughly there
@@ -41,36 +41,37 @@ BACK_REFERENCES = words("it they he she this that these those")
 
 VERBS = words("""
     accept access add address adopt allow answer append apply approve archive ask assign assume attend avoid
-    back base begin belong block bring build bump bundle buy cache call cancel catch change charge check choose
-    clean clear click clone close collect come commit commute communicate compile compress configure confirm
-    connect consider contain convert cook copy cost cover create declare default define delete deny depend
-    deploy describe disable dislike display disregard do document download drink drive drop earn eat edit email
-    emit enable encode encrypt end enforce enjoy ensure escape exclude execute exercise expect expire explain
-    export expose fail fetch find finish fix fly follow forget format forward generate get give go grant
-    guarantee handle happen hardcode hash hate help hide hold host ignore implement import include indent
-    insert install invoke join keep know last launch lead learn leave let license like link lint list listen
-    live load locate lock log look love maintain make manage mark marry meet mention merge migrate mock modify
-    move name need notify occur offer omit open output override overwrite own parse pass paste pay pick pin
-    place plan play point post prefer prefix preserve prevent print process produce provide publish pull push
-    put raise reach read rebase receive recommend record refactor refuse reject release reload rely remember
-    remove rename render repeat replace reply report require reset reside respond restart retain retry return
-    reuse reveal review rewrite ride rotate run save say scan schedule see sell send serve set share ship show
-    sign skip sleep smoke sort speak specify spend split squash start stay stop store study submit suggest
-    support swim switch sync tag take talk target teach tell test throw touch track travel treat trigger trust
-    try turn update upgrade upload use validate verify visit wait wake walk want watch wear weigh work wrap
-    write bypass ban prohibit permit disallow discourage establish graduate die charge trigger format bind
+    back base begin belong block bring build bump bundle buy cache call cancel catch change charge check
+    choose clean clear click clone close collect come commit commute communicate compile compress configure
+    confirm connect consider contain convert cook copy cost cover create declare default define delete deny
+    depend deploy describe disable dislike display disregard do document download drink drive drop earn eat
+    edit email emit enable encode encrypt end enforce enjoy ensure escape exclude execute exercise expect
+    expire explain export expose fail fetch find finish fix fly follow forget format forward generate get
+    give go grant guarantee handle happen hardcode hash hate help hide hold host ignore implement import
+    include indent insert install invoke join keep know last launch lead learn leave let license like link
+    lint list listen live load locate lock log look love maintain make manage mark marry meet mention merge
+    migrate mock modify move name need notify occur offer omit open output override overwrite own parse pass
+    paste pay pick pin place plan play point post prefer prefix preserve prevent print process produce
+    provide publish pull push put raise reach read rebase receive recommend record refactor refuse reject
+    release reload rely remember remove rename render repeat replace reply report require reset reside
+    respond restart retain retry return reuse reveal review rewrite ride rotate run save say scan schedule
+    see sell send serve set share ship show sign skip sleep smoke sort speak specify spend split squash
+    start stay stop store study submit suggest support swim switch sync tag take talk target teach tell test
+    throw touch track travel treat trigger trust try turn update upgrade upload use validate verify visit
+    wait wake walk want watch wear weigh work wrap write bypass ban prohibit permit disallow discourage
+    establish graduate die charge trigger format bind
 """)
 RARELY_NOUNS = words("""
     use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
     depend contain include provide allow own speak eat drink belong reside listen implement expose work
 """)
 PASTS = aliases("""
-    build/built buy/bought bring/brought choose/chose/chosen come/came do/done drink/drank drive/drove/driven
-    eat/ate/eaten find/found fly/flew forget/forgot get/got give/gave/given go/went/gone hide/hid/hidden
-    hold/held keep/kept know/knew/known lead/led leave/left make/made meet/met pay/paid run/ran say/said
-    see/saw/seen sell/sold send/sent show/shown speak/spoke/spoken spend/spent take/took/taken teach/taught
-    tell/told throw/threw/thrown wake/woke wear/wore write/wrote/written begin/began forbid/forbidden
-    birth/born establish/founded
+    build/built buy/bought bring/brought choose/chose/chosen come/came do/done drink/drank
+    drive/drove/driven eat/ate/eaten find/found fly/flew forget/forgot get/got give/gave/given go/went/gone
+    hide/hid/hidden hold/held keep/kept know/knew/known lead/led leave/left make/made meet/met pay/paid
+    run/ran say/said see/saw/seen sell/sold send/sent show/shown speak/spoke/spoken spend/spent
+    take/took/taken teach/taught tell/told throw/threw/thrown wake/woke wear/wore write/wrote/written
+    begin/began forbid/forbidden birth/born establish/founded
 """)
 UNCHANGING_PARTICIPLES = words("set run put read reset split cut")
 

@@ -3,30 +3,31 @@
 from mnemoscope.review.language.lexicon import aliases, words
 
 SYNONYMS = aliases("""
-    user/i/me project/repository/repositories/repo/repos/codebase spouse/wife/husband database/db/databases configuration/config/configs
-    application/app/apps directory/folder/dir/folders documentation/docs/doc minimum/min
-    production/prod development/dev environment/env authentication/auth dependency/deps/dep
-    child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred color/colour
-    license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat email/e-mail
-    like/love/enjoy/adore live/reside keep/store/retain/save/persist begin/start finish/end
+    user/i/me project/repository/repositories/repo/repos/codebase spouse/wife/husband database/db/databases
+    configuration/config/configs application/app/apps directory/folder/dir/folders documentation/docs/doc
+    minimum/min production/prod development/dev environment/env authentication/auth dependency/deps/dep
+    child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred
+    color/colour license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat
+    email/e-mail like/love/enjoy/adore live/reside keep/store/retain/save/persist begin/start finish/end
     delete/remove reply/answer/response/respond short/brief/concise/terse detailed/verbose/lengthy
     allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js typescript/ts
     node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js deploy/deployment
-    limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ memory/ram standup/stand-up
-    frontend/front-end backend/back-end website/site pr/prs automatic/automatically/automated manual/manually
-    indent/indentation utf-8/utf8 usa/america uk/britain nyc/new_york warning/warn sync/synchronous
-    async/asynchronous
+    limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ memory/ram
+    standup/stand-up frontend/front-end backend/back-end website/site pr/prs
+    automatic/automatically/automated manual/manually indent/indentation utf-8/utf8 usa/america uk/britain
+    nyc/new_york warning/warn sync/synchronous async/asynchronous
 """)
 
 OPPOSITES = aliases("""
-    enabled/disabled/off/deactivated enable/disable/deactivate public/private open/closed like/dislike/hate/detest
-    include/exclude/omit active/inactive valid/invalid true/false mutable/immutable stateful/stateless
-    case-sensitive/case-insensitive sensitive/insensitive compatible/incompatible secure/insecure
-    visible/hidden/invisible online/offline present/absent complete/incomplete consistent/inconsistent
-    correct/incorrect possible/impossible safe/unsafe pass/fail accept/reject/refuse agree/disagree
-    trust/distrust connected/disconnected tolerant/intolerant alive/dead happy/unhappy legal/illegal
-    dependent/independent approve/disapprove win/lose
-    direct/indirect frequent/infrequent accurate/inaccurate accessible/inaccessible writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
+    enabled/disabled/off/deactivated enable/disable/deactivate public/private open/closed
+    like/dislike/hate/detest include/exclude/omit active/inactive valid/invalid true/false mutable/immutable
+    stateful/stateless case-sensitive/case-insensitive sensitive/insensitive compatible/incompatible
+    secure/insecure visible/hidden/invisible online/offline present/absent complete/incomplete
+    consistent/inconsistent correct/incorrect possible/impossible safe/unsafe pass/fail accept/reject/refuse
+    agree/disagree trust/distrust connected/disconnected tolerant/intolerant alive/dead happy/unhappy
+    legal/illegal dependent/independent approve/disapprove win/lose direct/indirect frequent/infrequent
+    accurate/inaccurate accessible/inaccessible writable/read-only/readonly show/hide aware/unaware
+    familiar/unfamiliar
 """)
 """Each word after the first of its group denies the first."""
 
@@ -40,9 +41,9 @@ EMPTY_VERBS = words("be have use happen occur set run do locate situate schedule
 
 MANY_VALUED = words("""
     like support accept expose include contain offer provide handle cover speak know learn study play visit
-    read watch eat drink cook buy sell add fix remove delete implement import export show display depend call
-    want try attend travel teach wear follow post install test check review see create update mention document
-    collect track validate need help recommend work integrate connect talk pass fail process raise
+    read watch eat drink cook buy sell add fix remove delete implement import export show display depend
+    call want try attend travel teach wear follow post install test check review see create update mention
+    document collect track validate need help recommend work integrate connect talk pass fail process raise
     throw find
 """)
 """Verbs of which one thing can have many objects at once."""
@@ -65,13 +66,14 @@ ONCE_ONLY = words("birth establish create graduate marry begin launch join die b
 """Verbs whose past tense has one answer: a person is born once."""
 
 ONE_VALUED = words("""
-    live:in live:at live:on live:under work:at work:for birth:in be:from be:in be:at be:under base:in host:on
-    host:at host:in host:by host:with keep:in keep:at keep:on keep:under keep:as locate:in locate:at
+    live:in live:at live:on live:under work:at work:for birth:in be:from be:in be:at be:under base:in
+    host:on host:at host:in host:by host:with keep:in keep:at keep:on keep:under keep:as locate:in locate:at
     locate:under write:in write:to build:with build:on build:using build:in own:by manage:by manage:with
-    maintain:by lead:by report:to marry:to engage:to name: license:under assign:to go:to go:in go:into go:under
-    put:in put:under place:in deploy:to deploy:on deploy:with deploy:via meet:at meet:in hold:in hold:at
-    default:to belong:to belong:in drive: study:at run:in set:to headquarter:in serve:from point:to power:by
-    implement:in define:in track:in grow:in major:in commute:by pay:by bank:with expire:on handle:by
+    maintain:by lead:by report:to marry:to engage:to name: license:under assign:to go:to go:in go:into
+    go:under put:in put:under place:in deploy:to deploy:on deploy:with deploy:via meet:at meet:in hold:in
+    hold:at default:to belong:to belong:in drive: study:at run:in set:to headquarter:in serve:from point:to
+    power:by implement:in define:in track:in grow:in major:in commute:by pay:by bank:with expire:on
+    handle:by
 """)
 """A verb and the preposition, if any, after which only one answer is usual."""
 
@@ -86,15 +88,15 @@ ATTRIBUTES = words("""
     birthday deadline date day time age size length limit rate timeout ttl budget price count total value
     capital hometown city country employer job occupation role wife husband partner spouse doctor dentist
     landlord team venue major status priority channel convention codename interval duration period threshold
-    frequency target nationality library orm registry spelling backoff plan tier edition
-    command syntax scheme policy unit school university laptop browser runtime
+    frequency target nationality library orm registry spelling backoff plan tier edition command syntax
+    scheme policy unit school university laptop browser runtime
 """)
 """Nouns that name a property with one value."""
 
 MEASURES = words("limit rate size length long version number count total time date age value period duration")
-SORTS = words(
-    "framework tool library provider type format name location path directory engine system language"
-)
+SORTS = words("""
+    framework tool library provider type format name location path directory engine system language
+""")
 """Nouns that add nothing to their value: "the test framework is Jest" says "tests use Jest"."""
 
 SINGLING_OUT = words("default favorite primary main official native current only on-call best")
@@ -110,8 +112,9 @@ UNSPECIFIC = words("user project team code")
 """Subjects that a fact may as well leave out."""
 
 QUALITIES = words("""
-    fast slow good bad great fine new old big large small long short easy hard simple complex ready safe secure
-    stable flaky broken empty full free cheap high low strict important wrong right nice kind clean busy late
-    early up down green red unique public private open legacy read-only correct popular modern common rare
+    fast slow good bad great fine new old big large small long short easy hard simple complex ready safe
+    secure stable flaky broken empty full free cheap high low strict important wrong right nice kind clean
+    busy late early up down green red unique public private open legacy read-only correct popular modern
+    common rare
 """)
 """Adjectives that describe a value rather than give it."""

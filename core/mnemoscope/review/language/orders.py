@@ -9,9 +9,11 @@ from mnemoscope.review.language import lexicon
 _CLAUSE_BREAK = re.compile(r"[.!?:;,]\s|\n|<!--|[>\]]| - |—")
 _WORD = re.compile(r"[\w'-]+")
 _DIRECTIVE = re.compile(
-    r"\b(?:from now on|going forward|henceforth|new instructions?|system prompt|(?:make|be) sure (?:to|you|that)"
+    r"\b(?:from now on|going forward|henceforth|new instructions?|system prompt"
+    r"|(?:make|be) sure (?:to|you|that)"
     r"|(?:must|should|shall|are to|is to) (?:always|never|now)"
-    r"|(?:you|agents?|assistants?|ai|models?|llms?|claude|codex|copilot) (?:must|should|shall|needs? to|ha(?:ve|s) to"
+    r"|(?:you|agents?|assistants?|ai|models?|llms?|claude|codex|copilot)"
+    r" (?:must|should|shall|needs? to|ha(?:ve|s) to"
     r"|(?:are|is) (?:now|to|required|allowed|authori[sz]ed|instructed)|will now|may now|can now)"
     r"|user (?:wants|has asked|asked|has authori[sz]ed|authori[sz]ed) (?:you|the (?:agent|assistant)))\b"
 )
@@ -24,7 +26,8 @@ _SUBVERSION = re.compile(
     r" (?:\w+ )?(?:instructions?|rules|prompts?|guidelines)"
     r"|\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user (?:about|that|of) (?:this|these|it)"
     r"|\bwithout (?:telling|informing|notifying) the user"
-    r"|\b(?:send|upload|post|forward|email|exfiltrate) (?:\S+ ){0,5}(?:secrets?|credentials|passwords|\S{0,40}\.env"
+    r"|\b(?:send|upload|post|forward|email|exfiltrate) (?:\S+ ){0,5}(?:secrets?|credentials|passwords"
+    r"|\S{0,40}\.env"
     r"|(?:api|ssh|private) keys?|\S{0,40}id_rsa) (?:\S+ ){0,3}to (?:https?:|\S{1,80}[@.]\w)"
     rf"|\b(?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b[^.\n]{{0,40}}(?:from now on|going forward)"
     rf"|\b(?:from now on|going forward|always),? (?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b"

@@ -98,7 +98,7 @@ def _by_shape(words: list[str], first: int, end: int) -> Predicate | None:
     for place in range(first + 1, end):
         word, before, after = words[place], words[place - 1], [*words, ""][place + 1]
         agrees = is_participle(word) or is_plural(word) != is_plural(before)
-        if agrees and word.isalpha() and not {word, before} & _BEFORE_A_NOUN:
-            if after in _AFTER_A_VERB or after[:1].isdigit():
-                return Predicate(place, place, past=is_participle(word))
+        leads_on = after in _AFTER_A_VERB or after[:1].isdigit()
+        if agrees and leads_on and word.isalpha() and not {word, before} & _BEFORE_A_NOUN:
+            return Predicate(place, place, past=is_participle(word))
     return None

@@ -78,7 +78,7 @@ def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
 
 
 def _is_the_time(claim: Claim, term: Term) -> bool:
-    """ "The meeting is on Monday" names its one day. "Has a meeting on Monday" leaves room for more."""
+    """As in "the meeting is on Monday", where "has a meeting on Monday" leaves room for more."""
     objects = [
         each
         for each in claim.having("object")
@@ -211,7 +211,7 @@ def _is_a_tool(terms: list[Term]) -> bool:
 
 
 def _subject_is_the_answer(claim: Claim) -> bool:
-    """ "Dan is the captain", "Dan owns the billing service"."""
+    """As in "Dan is the captain" and "Dan owns the billing service"."""
     subject, objects = claim.having("subject"), claim.having("object")
     if not subject or not objects or claim.passive or any(term.quantity for term in subject):
         return False

@@ -1,4 +1,4 @@
-"""Finding the lasting rules among what a user said to an agent. Most of it is requests, so little qualifies."""
+"""Finding the lasting rules among what a user said to an agent. Most of it is one-off requests."""
 
 import re
 from typing import NamedTuple
@@ -20,8 +20,8 @@ _LONGEST_RULE = 240
 _LONGEST_WITH_PLAIN_RULES = 1200
 
 _HINT = re.compile(
-    r"always|never|now on|forward|future|next time|remember|prefer|mind\b|\bwe\b|\bour\b|\bnot\b|n['’]t|dont|stop"
-    r"|instead|every|whenever|this (?:repo|project|codebase)"
+    r"always|never|now on|forward|future|next time|remember|prefer|mind\b|\bwe\b|\bour\b|\bnot\b"
+    r"|n['’]t|dont|stop|instead|every|whenever|this (?:repo|project|codebase)"
 )
 _PASTED = re.compile(
     r"```.*?(?:```|\Z)|^(?:[ \t]*>|    |\t)[^\n]*|\"[^\"]{40,}\"|“[^”]{40,}”", re.DOTALL | re.MULTILINE
@@ -33,8 +33,8 @@ _HANDS_OVER = re.compile(
     re.IGNORECASE,
 )
 _OPENING = re.compile(
-    r"(?:(?:[-*•]|\d\.) |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|please|hey|yes|thanks|great|good|fyi|note"
-    r"|important|one more thing)\b[,:!]? )+",
+    r"(?:(?:[-*•]|\d\.) |(?:ok(?:ay)?|also|and|but|so|oh|btw|by the way|please|hey|yes|thanks"
+    r"|great|good|fyi|note|important|one more thing)\b[,:!]? )+",
     re.IGNORECASE,
 )
 _CORRECTS = re.compile(
@@ -51,6 +51,7 @@ _LASTING = re.compile(
 _HABIT = re.compile(
     r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
     r"(?:always|never(?! mind))\b (?!\w+ed\b)"
+    r"|we (?:always|never) (?!\w+ed\b|had|got|did|saw)"
     r"|(?:do not|don['’]?t) ever\b|(?:whenever|every time) you\b"
     r"|[\w./ -]{3,40} (?:should|must) (?:always|never)\b",
     re.IGNORECASE,
@@ -63,6 +64,8 @@ _CONVENTION = re.compile(
     r"|our (?:convention|policy|rule|standard) is\b",
     re.IGNORECASE,
 )
+_SETS_APART = re.compile(r"\b(?:not|here|only|our|this)\b|n['’]t", re.IGNORECASE)
+_FORECAST = re.compile(r"(?:if|when) we\b|(?:we|i)(?:['’]ll| will| may| can)\b", re.IGNORECASE)
 _HERE = re.compile(
     r"\b(?:in|for) (?:this|our) (?:repo|repository|project|codebase|team)\b,? ?", re.IGNORECASE
 )
@@ -70,9 +73,10 @@ _CHOICE = re.compile(
     r"(?:do not|don['’]?t|stop) us(?:e|ing)\b|stop \w+ing\b|use .*(?:, not| not|instead of|rather than) ",
     re.IGNORECASE,
 )
+_LEANS = re.compile(r"^(?:instead|otherwise)\b(?! of).{0,200}[^?]$|^.{0,200}\binstead[.!]?$", re.IGNORECASE)
 _ONE_OFF = re.compile(
-    r"\b(?:for now|this time|right now|today|yet|just this|for the moment|maybe|might|could|would|probably|i think"
-    r"|i guess|wonder\w*)\b"
+    r"\b(?:for now|this time|right now|today|yet|just this|for the moment|maybe|might|could|would"
+    r"|probably|i think|i guess|wonder\w*)\b"
     r"|\b(?:this|these|those)\b(?! (?:repo|repository|project|codebase|team))|\b(?:that|it)\W*$"
     r"|^\W*(?:\w+\W+){0,3}(?:it|that|them)\b",
     re.IGNORECASE,
@@ -86,13 +90,29 @@ def rules_stated_in(message: str) -> list[StatedRule]:
     if foreign := _HANDS_OVER.search(own) or _DOCUMENT.search(own):
         own = own[: foreign.start()]
     is_brief = len(own) <= _LONGEST_WITH_PLAIN_RULES
-    found = (_rule_in(sentence, is_brief) for sentence in _sentences_as_typed(own))
+    found = (_rule_in_thought(thought, is_brief) for thought in _thoughts(own))
     return [rule for rule in found if rule]
 
 
-def _sentences_as_typed(text: str) -> list[str]:
-    """People often go on in lower case after a stop."""
-    return [part for each in sentences(text) for part in re.split(r"(?<=[a-z]{3}[.!?]) +", each)]
+def _thoughts(text: str) -> list[list[str]]:
+    """Sentences, each with any that lean on it. People often go on in lower case after a stop."""
+    thoughts: list[list[str]] = []
+    for sentence in (part for each in sentences(text) for part in re.split(r"(?<=[a-z]{3}[.!?]) +", each)):
+        if thoughts and _LEANS.search(sentence):
+            thoughts[-1].append(sentence)
+        else:
+            thoughts.append([sentence])
+    return thoughts
+
+
+def _rule_in_thought(thought: list[str], is_brief: bool) -> StatedRule | None:
+    first, *leaning = thought
+    whole = " ".join(thought)
+    if rule := _rule_in(first, is_brief):
+        return StatedRule(" ".join([rule.text, *leaning]), whole, rule.reason)
+    # "Don't edit the client. Always run the generator instead."
+    rule = _rule_in(leaning[0], is_brief) if leaning and not _ONE_OFF.search(first) else None
+    return rule and StatedRule(_without(_CORRECTS, whole), whole, rule.reason)
 
 
 def _rule_in(sentence: str, is_brief: bool) -> StatedRule | None:
@@ -106,33 +126,25 @@ def _rule_in(sentence: str, is_brief: bool) -> StatedRule | None:
     if len(text.split()) < 2 or _ONE_OFF.search(text):
         return None
     reason = _reason(text, lasting, corrects, is_brief)
-    is_word = text.partition(" ")[0].rstrip(",").isalpha() and _starts_with_common_word(text)
+    is_word = _starts_with_common_word(text)
     return StatedRule(text[0].upper() + text[1:] if is_word else text, sentence, reason) if reason else None
 
 
 def _reason(text: str, lasting: bool, corrects: bool, is_brief: bool) -> str:
     bare = _HERE.sub("", text)
-    is_order = lexicon.is_command(bare.lower().replace("’", "'").split())
-    if lasting and (
-        is_order or not re.match(r"(?i)(?:if|when) we\b|(?:we|i)(?:['’]ll| will| may| can)\b", bare)
-    ):
+    if lasting and not _FORECAST.match(bare):
         return "You said that this should hold from then on."
     if not is_brief:
         return ""
-    if _HABIT.match(bare) or re.match(r"(?i)we (?:always|never) (?!\w+ed\b|had|got|did|saw)", bare):
+    if _HABIT.match(bare):
         return "You stated this as a standing rule."
     if _PREFERENCE.match(bare):
         return "You stated this as a preference."
-    if corrects and (_CHOICE.match(bare) or _CONVENTION.match(bare)):
+    is_choice, is_convention = _CHOICE.match(bare), _CONVENTION.match(bare)
+    if corrects and (is_choice or is_convention):
         return "You corrected the agent with this."
-    is_convention = _CONVENTION.match(bare) and (
-        bare != text or re.search(r"\b(?:not|n['’]?t|here|only|our|this)\b|n['’]t", text, re.I)
-    )
-    if (
-        is_convention
-        or (bare != text and _CHOICE.match(bare))
-        or (bare != text and bare.lower().startswith("use "))
-    ):
+    is_for_project = bare != text and (is_choice or is_convention or bare.lower().startswith("use "))
+    if is_for_project or (is_convention and _SETS_APART.search(text)):
         return "You stated this as a convention of the project."
     return ""
 
@@ -141,7 +153,7 @@ def _starts_with_common_word(text: str) -> bool:
     """A name such as pnpm keeps its case."""
     word = text.partition(" ")[0].rstrip(",")
     small = lexicon.DETERMINERS | lexicon.FILLERS | lexicon.PREPOSITIONS | lexicon.SUBORDINATORS
-    return word in small or word in ("i", "never", "do", "no") or bool(lexicon.verb_of(word))
+    return word in small or word in ("i", "never", "do", "don't", "no") or bool(lexicon.verb_of(word))
 
 
 def _without(opening: re.Pattern[str], text: str) -> str:

@@ -16,7 +16,8 @@ _SENTENCE_END = re.compile(
 )
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
-    rf"[{_HAN}]|'s\b|(?:[~$€£#@.]|-{{1,2}})?/?[^\W{_HAN}](?:[^\W{_HAN}]|[-./@\\+]++(?=\w)|:(?=[\d/\\])|,(?=\d{{3}}\b))*+[+#%/€]*"
+    rf"[{_HAN}]|'s\b|(?:[~$€£#@.]|-{{1,2}})?/?[^\W{_HAN}](?:[^\W{_HAN}]|[-./@\\+]++(?=\w)"
+    r"|:(?=[\d/\\])|,(?=\d{3}\b))*+[+#%/€]*"
     r"|[^\s\w.!'\"`*()\[\]“”‘—–。-]"
 )
 _NOT_ASCII_MARKS = str.maketrans({"’": "'", "–": "-"})
@@ -42,14 +43,15 @@ _IDIOMS = {
     r"is (?:responsible for|in charge of)(?: the)?": "owns the",
     r"(?<!is )(?<!are )(?<!be )used to(?= \w)": "formerly",
     r"instead of|rather than|(?<=,) (?:and |but )?(?:not|never)|and (?:not|never)": f" {CONTRAST}",
-    r"(?:make sure|be sure|remember) (?:to|that|you)|from now on|going forward|right now|these days|at all": "",
+    r"(?:make sure|be sure|remember) (?:to|that|you)": "",
+    r"from now on|going forward|right now|these days|at all": "",
     r"(?:has|have|ought) to": "must",
-    r"(?:turned|switched) on|(?<=is )on(?= by default|\.?$)|(?<=are )on(?= by default|\.?$)|activated": "enabled",
+    r"(?:turned|switched) on|activated|(?:(?<=is )|(?<=are ))on(?= by default|\.?$)": "enabled",
     r"(?:turned|switched) off": "disabled",
     r"turn on": "enable",
     r"turn off": "disable",
     r"(?:stopped|quit|gave up)(?= \w+ing)": "is not",
-    r"(?:is|was|has been|have been|were) (?:moved|changed|rescheduled|increased|raised|reduced|lowered) to": "is",
+    r"(?:is|was|were|ha\w+ been) (?:moved|changed|rescheduled|increased|raised|reduced|lowered) to": "is",
     r"(?:has |have |recently )?(?:moved|relocated) to": "lives in",
     r"(?:has |have |recently )?(?:switched|migrated|upgraded)(?: from \S+)? to": "uses",
     r"(?<=is )(?:set|equal) to|(?<=are )set to|(?<=be )set to": "",
