@@ -107,10 +107,9 @@ class Transcript:
         ):
             if value:
                 details[name] = clipped(value, width)
+        shown_path = details.get("path", "").removeprefix(f"{self._scope}/" if self._scope else "")
         named = next((value for name in _SUBJECTS if (value := text_of(inputs.get(name)))), "")
-        subject = details.get("command") or " in ".join(
-            filter(None, (clipped(named, 160), details.get("path")))
-        )
+        subject = details.get("command") or " in ".join(filter(None, (clipped(named, 160), shown_path)))
         text = Cleaned(one_line(f"{tool}: {subject}" if subject else tool, 200))
         episode = self._add(ref, "tool_call", text, "tool", "assistant", details)
         if call_id:
