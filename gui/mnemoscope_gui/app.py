@@ -89,12 +89,12 @@ class Windows(QObject):
             window.context.bulk.ask(lambda _: first_look(path), opened)
 
     def _open_demo_from(self, window: MainWindow) -> None:
-        from mnemoscope import demo
+        from mnemoscope.demo import demo_path, ready_demo
 
-        if not self._raise(demo.demo_path()):
+        if not self._raise(demo_path()):
             window.context.start_job(
                 "Making the demo",
-                demo.ready_demo,
+                ready_demo,
                 with_store=False,
                 done=lambda path: self._open_from(window, path),
             )

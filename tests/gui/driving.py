@@ -27,6 +27,9 @@ def settle(window):
 def press(window, *keys):
     """Press keys, such as "Ctrl+Z", where the focus is."""
     for key in keys:
+        if not QApplication.activeWindow():  # with no window manager, a closed dialog hands nothing back
+            window.activateWindow()
+            settle(window)
         QTest.keySequence(QApplication.focusWidget() or window, QKeySequence(key))
         settle(window)
 

@@ -41,7 +41,7 @@ class Series:
     """Drawn thin and dotted, to compare with."""
     events: Sequence[Event] = ()
     mark: str = ""
-    """Written at the curve's end, so that a legend need not rely on colour."""
+    """A digit written by the curve, so that a legend need not rely on colour."""
 
 
 class CurvePlot(Plot):
@@ -80,9 +80,7 @@ class CurvePlot(Plot):
         if not self.drawn:
             return
         start, end = min(past.times[0] for _, past, _ in self.drawn), self.drawn[0][2].times[-1]
-        self.plotItem.setXRange(
-            start, end + (end - start) * 0.03 * bool(self.drawn[-1][0].mark), padding=0.03
-        )
+        self.plotItem.setXRange(start, end, padding=0.03)
         self.add_level(self.drawn[-1][0].settings.healthy, "healthy")
         self.plotItem.addItem(pyqtgraph.InfiniteLine(self._now, pen=pen("line")))
         for series, past, ahead in self.drawn:
@@ -131,8 +129,10 @@ class CurvePlot(Plot):
         ):
             self.plotItem.addItem(pyqtgraph.PlotCurveItem(curve.times, curve.values, antialias=True, **look))
         if series.mark:
-            mark = pyqtgraph.TextItem(series.mark, theme.color(series.tone), anchor=(0, 0.5))
-            mark.setPos(ahead.times[-1], ahead.values[-1])
+            # Each mark stands at its own time, since curves often end together.
+            place = len(ahead.times) * int(series.mark) // (len(theme.SERIES) + 1)
+            mark = pyqtgraph.TextItem(series.mark, theme.color(series.tone), anchor=(0.5, 0.1))
+            mark.setPos(ahead.times[place], ahead.values[place])
             self.plotItem.addItem(mark)
 
     def _draw_markers(self, series: Series) -> None:

@@ -96,7 +96,7 @@ class Distribution(_SurveyPlot):
                     width=0.9 / BARS,
                     height=0,
                     brush=theme.color(tone),
-                    pen=Qt.PenStyle.NoPen,
+                    pen=pyqtgraph.mkPen(None),
                 ),
                 part,
             )

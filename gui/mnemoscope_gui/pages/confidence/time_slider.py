@@ -21,7 +21,9 @@ class TimeSlider(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=-30, maximum=_DAYS_AHEAD, pageStep=30)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(-30, _DAYS_AHEAD)
+        self.slider.setPageStep(30)
         self.slider.setAccessibleName("Days from today")
         self._date, self._distance = label(role="strong"), label(role="muted")
         self._date.setFixedWidth(self.fontMetrics().horizontalAdvance("8888-88-88") + M)

@@ -48,10 +48,8 @@ class WhatIf(QWidget):
                 parts.append(row(label(caption), STRETCH, field.widget))
         self._apply, self._reset = button("Apply", self.apply, "primary"), button("Reset", self.reset)
         form = scrolling(column(*parts, STRETCH, gap=3, margins=(M, 0, M, S)))
-        heading = row(label("What if", "heading"), margins=(M, M, M, S))
-        self.setLayout(
-            column(heading, (form, 1), rule(), row(self._reset, self._apply, margins=(M, S)), gap=0)
-        )
+        top = row(label("What if", "heading"), margins=(M, M, M, S))
+        self.setLayout(column(top, (form, 1), rule(), row(self._reset, self._apply, margins=(M, S)), gap=0))
         self.setMinimumWidth(204)
         context.changed.connect(self._follow_store)
         self._offer_buttons()

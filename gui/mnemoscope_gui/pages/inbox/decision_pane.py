@@ -53,7 +53,7 @@ class DecisionPane(QWidget):
             [item.revision for item in self.items] == [item.revision for item in items] or self._is_edited()
         ):
             return
-        self.items, self._waiting_key = items, ""
+        self.items, self._waiting_key = (), ""
         if items:
             self._open(items)
 
@@ -91,6 +91,7 @@ class DecisionPane(QWidget):
             policy = QSizePolicy.Policy.Preferred if other is view else QSizePolicy.Policy.Ignored
             other.setSizePolicy(policy, policy)
         self._stack.setCurrentWidget(view)
+        self.items = items
         if isinstance(view, ManyView):
             view.show_many(items)
         else:

@@ -13,7 +13,7 @@ _REJECT = partial(Answer, "reject")
 
 
 class JunkView(WordedView):
-    question = "Is this worth remembering?"
+    question = "This looks like junk"
     editor_heading = "Or fix it to"
     most_memories = 1
 
