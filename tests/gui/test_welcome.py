@@ -26,9 +26,11 @@ def toggle(window, title):
 def test_the_first_run_imports_what_is_ticked_by_keyboard(open_window, store, home):
     kept = write(home / ".claude/CLAUDE.md", "- Answer in British English\n")
     write(home / ".codex/AGENTS.md", "- Never push without asking\n")
+    write(home / ".mem0/history.db", "\0 damaged")
     window = open_window("")
     welcome = window.page
     assert (window.page_name, "2 files" in shown_text(welcome)) == ("welcome", True)
+    assert item_named(welcome, "History").text(4) == "Unreadable"
     toggle(window, "Codex")
     press(window, "Ctrl+Return")
     assert [each.text for each in memories.listed(store)] == ["Answer in British English"]

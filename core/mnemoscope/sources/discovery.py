@@ -1,4 +1,4 @@
-"""Finding the agent memory on this computer. Only configs and the heads of transcripts are read."""
+"""Finding the agent memory on this computer, from configs and the heads of files."""
 
 import json
 import logging
@@ -15,7 +15,9 @@ from mnemoscope.agents import catalogue
 from mnemoscope.agents.catalogue import moved
 from mnemoscope.agents.configs import read_config
 from mnemoscope.errors import MnemoscopeError
-from mnemoscope.sources import registry
+from mnemoscope.sources import formats, registry
+from mnemoscope.sources.run import naming_failures
+from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.store import Store, scopes
 from mnemoscope.times import to_iso
 
@@ -59,6 +61,8 @@ class Found:
     modified: float
     project: str = ""
     """The project's folder, where it is known to belong to one."""
+    problem: str = ""
+    """Why importing it would be refused."""
 
     @property
     def title(self) -> str:
@@ -90,8 +94,8 @@ def discover() -> list[Found]:
         *_memory_servers(),
         *_in_projects(projects),
     ):
-        if measured := _measure(place):
-            found.setdefault(os.path.realpath(place.path), measured)
+        for measured in filter(None, map(_measure, [place, *_linked_skills(place)])):
+            found.setdefault(os.path.realpath(measured.path), measured)
     agents = list(dict.fromkeys(each.agent for each in found.values()))
     return sorted(found.values(), key=lambda each: agents.index(each.agent))
 
@@ -187,13 +191,33 @@ def _project_named_in(transcript: Path) -> str:
         return ""
 
 
+def _linked_skills(place: _Place) -> Iterator[_Place]:
+    """An import follows no link to a folder, so a skill that is installed by one is a place of its own."""
+    for skill in _glob(place.path, place.pattern) if place.what == "Skills" else ():
+        if skill.parent.is_symlink():
+            yield place._replace(what="Linked skill", path=skill.parent.resolve(), pattern=skill.name)
+
+
 def _measure(place: _Place) -> Found | None:
     files = _glob(place.path, place.pattern) if place.pattern else [place.path]
+    if place.what == "Skills":
+        files = [each for each in files if not each.parent.is_symlink()]
     facts = [each for each in map(_stat, files) if each and S_ISREG(each.st_mode) and each.st_size]
     if not facts:
         return None
     size, modified = sum(each.st_size for each in facts), max(each.st_mtime for each in facts)
-    return Found(place.agent, place.what, place.path, len(facts), size, modified, place.project)
+    problem = "" if place.pattern else _problem(place.path)
+    return Found(place.agent, place.what, place.path, len(facts), size, modified, place.project, problem)
+
+
+def _problem(file: Path) -> str:
+    """An import skips a bad file in a folder, but one that is named stops it."""
+    try:
+        with naming_failures(file):
+            formats.check(SourceFile.at(file))
+    except MnemoscopeError as error:
+        return str(error)
+    return ""
 
 
 def _stat(path: Path) -> os.stat_result | None:

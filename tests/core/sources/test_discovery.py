@@ -70,6 +70,14 @@ def test_what_lies_in_a_source_counts_as_imported_until_that_is_undone(store, ho
     assert already_imported(store, [inside, outside]) == set()
 
 
+def test_a_linked_skill_is_listed_where_an_import_reaches_it(home):
+    skill = write(home / "repo/release/SKILL.md").parent
+    for folder in (home / ".claude/skills", home / ".agents/skills"):
+        folder.mkdir(parents=True)
+        (folder / "release").symlink_to(skill)
+    assert listed() == {skill: ("Claude Code", "Linked skill", 1)}
+
+
 def test_windows_keeps_the_event_log_in_the_roaming_folder(home, monkeypatch):
     log = write(home / "formal-ai/memory.lino")
     assert listed() == {}

@@ -86,10 +86,10 @@ class FoundList(QStackedWidget):
         place = self.tree.verticalScrollBar().value()
         self._found, self._items = found, {}
         self.tree.clear()
-        groups = [
-            self._group(agent, list(places), cleared) for agent, places in groupby(found, lambda f: f.agent)
-        ]
-        self.tree.addTopLevelItems(groups)
+        by_agent = groupby((each for each in found if not each.problem), lambda each: each.agent)
+        self.tree.addTopLevelItems([self._group(agent, list(places), cleared) for agent, places in by_agent])
+        if unreadable := [each for each in found if each.problem]:
+            self.tree.addTopLevelItem(self._group("Cannot be imported", unreadable, cleared))
         self.tree.expandAll()
         self.tree.verticalScrollBar().setValue(place)
         self._show_ticks()
@@ -104,11 +104,15 @@ class FoundList(QStackedWidget):
             item = QTreeWidgetItem(
                 group, [each.title, short_path(each.path), f"{each.files:,}", data_size(each.size)]
             )
-            item.setCheckState(_WHAT, _CLEAR if each.path in cleared else _TICKED)
             item.setToolTip(_WHAT, tooltip(each.project))
             item.setToolTip(_WHERE, tooltip(str(each.path)))
             _align_numbers(item)
-            self._items[each.path] = item
+            if each.problem:
+                item.setText(_NOTE, "Unreadable")
+                item.setToolTip(_NOTE, tooltip(each.problem))
+            else:
+                item.setCheckState(_WHAT, _CLEAR if each.path in cleared else _TICKED)
+                self._items[each.path] = item
         return group
 
     def _mark_imported(self, imported: set[Path]) -> None:
@@ -132,7 +136,8 @@ class FoundList(QStackedWidget):
             for cell in (_WHERE, _FILES, _SIZE, _NOTE):
                 item.setForeground(cell, theme.color("muted"))
         self.tree.blockSignals(False)
-        self.tree.setColumnHidden(_NOTE, not any(item.text(_NOTE) for item in self._items.values()))
+        notes = [item.text(_NOTE) for item in self._items.values()] + [each.problem for each in self._found]
+        self.tree.setColumnHidden(_NOTE, not any(notes))
         counts = [each for each in self._found if each.path in chosen]
         files, size = sum(each.files for each in counts), sum(each.size for each in counts)
         self._total.setText(f"{counted(files, 'file')}, {data_size(size)}" if chosen else "Nothing is ticked")
