@@ -8,8 +8,9 @@ _FAMILIES = {
     "season": "spring summer autumn/fall winter",
     "time of day": "morning afternoon evening/night",
     "color": "red green blue yellow orange purple pink black white gray silver brown blonde teal",
-    "language": "english german french spanish italian portuguese dutch swedish polish russian ukrainian"
-    " turkish arabic hebrew hindi chinese/mandarin japanese korean greek",
+    "language": "english czech danish finnish norwegian hungarian romanian vietnamese thai german french"
+    " spanish italian portuguese dutch swedish polish russian ukrainian turkish arabic hebrew hindi"
+    " chinese/mandarin japanese korean greek",
     "country": "usa canada mexico brazil argentina chile peru colombia uk/england/scotland/wales ireland"
     " france germany spain portugal italy netherlands belgium switzerland austria poland czechia sweden"
     " norway denmark finland iceland greece turkey ukraine russia israel egypt nigeria kenya india"
@@ -24,6 +25,7 @@ _FAMILIES = {
     "diet": "vegan/vegetarian pescatarian omnivore/carnivore",
     "drink": "tea coffee",
     "animal": "cat dog",
+    "fuel": "electric diesel petrol/gasoline",
     "seat": "window aisle",
     "transport": "bus train/subway/metro car bike/bicycle foot",
     "channel": "email phone/call slack sms/text",

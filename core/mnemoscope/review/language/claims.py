@@ -41,9 +41,13 @@ class Claim:
     terms: list[Term] = field(default_factory=list)
     verb: str = ""
     denied: bool = False
+    reversed: bool = False
+    """Whether a word such as "closed" was read as the denial of its opposite."""
     mode: Mode = "is"
     firm: bool = False
-    """An order, or said with "must" or "should"."""
+    """An imperative, or `ought`."""
+    ought: bool = False
+    """Said with "must" or "should"."""
     hedged: bool = False
     past: bool = False
     never: bool = False
@@ -177,7 +181,8 @@ class _ClaimReader:
         elif word in lexicon.DETERMINERS:
             self._determiner = word
         elif word in lexicon.AUXILIARIES:
-            claim.firm |= word in ("must", "should", "shall")
+            claim.ought |= word in ("must", "should", "shall")
+            claim.firm |= claim.ought
             self._take_modality(word)
         elif (
             claim.verb == "be"
@@ -226,7 +231,7 @@ class _ClaimReader:
             listed = next((each for each in (written, term.word) if each in meanings.OPPOSITES), None)
             plain = meanings.OPPOSITES[listed] if listed else prefixed and (prefixed[1] or prefixed[2])
             if plain and plain != listed:
-                claim.denied = not claim.denied
+                claim.denied, claim.reversed = not claim.denied, not claim.reversed
                 term.word = lemma(plain)
                 term.key = stem(term.word)
                 if term.role == "verb":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 from mnemoscope.review.language import alternatives
@@ -57,6 +58,10 @@ def _unshared(meaning: Meaning, other: Meaning) -> list[Claim]:
 
 def _say_the_same(first: Claim, second: Claim) -> bool:
     if not _same_terms(first, second) or _roles_swapped(first, second):
+        return False
+    if any(
+        wish.ought and not (fact.firm or fact.mode != "is") for wish, fact in permutations((first, second))
+    ):
         return False
     manner = [
         (c.denied, c.hedged, c.past, c.mode == "need", c.mode == "may" and not c.denied)

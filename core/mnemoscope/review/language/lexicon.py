@@ -1,5 +1,7 @@
 """The small words of English, and its common verbs."""
 
+from functools import lru_cache
+
 
 def words(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -40,26 +42,30 @@ HEDGES = words("""
 BACK_REFERENCES = words("it they he she this that these those")
 
 VERBS = words("""
-    accept access add address adopt allow answer append apply approve archive ask assign assume attend avoid
-    back base begin belong block bring build bump bundle buy cache call cancel catch change charge check
-    choose clean clear click clone close collect come commit commute communicate compile compress configure
-    confirm connect consider contain convert cook copy cost cover create declare default define delete deny
-    depend deploy describe disable dislike display disregard do document download drink drive drop earn eat
-    edit email emit enable encode encrypt end enforce enjoy ensure escape exclude execute exercise expect
-    expire explain export expose fail fetch find finish fix fly follow forget format forward generate get
-    give go grant guarantee handle happen hardcode hash hate help hide hold host ignore implement import
-    include indent insert install invoke join keep know last launch lead learn leave let license like link
-    lint list listen live load locate lock log look love maintain make manage mark marry meet mention merge
-    migrate mock modify move name need notify occur offer omit open output override overwrite own parse pass
-    paste pay pick pin place plan play point post prefer prefix preserve prevent print process produce
-    provide publish pull push put raise reach read rebase receive recommend record refactor refuse reject
-    release reload rely remember remove rename render repeat replace reply report require reset reside
-    respond restart retain retry return reuse reveal review rewrite ride rotate run save say scan schedule
-    see sell send serve set share ship show sign skip sleep smoke sort speak specify spend split squash
-    start stay stop store study submit suggest support swim switch sync tag take talk target teach tell test
-    throw touch track travel treat trigger trust try turn update upgrade upload use validate verify visit
-    wait wake walk want watch wear weigh work wrap write bypass ban prohibit permit disallow discourage
-    establish graduate die charge trigger format bind
+    accept access add address adopt allow answer append apply approve archive arrive ask assign assume
+    attend avoid back ban base begin belong bind block borrow bring build bump bundle buy bypass cache call
+    cancel carry catch celebrate change charge check choose clean clear click clone close collect come
+    commit communicate commute compile compress configure confirm connect consider consume contain convert
+    cook copy cost cover create declare decrypt default define delete deny depart depend deploy describe die
+    disable disallow discard discourage dislike display disregard do document download drink drive drop earn
+    eat edit email emit enable encode encrypt end enforce enjoy ensure enter escape establish exceed exclude
+    execute exercise expect expire explain export expose face fail fetch find finish fix fly follow forget
+    format forward generate get give go graduate grant grow guarantee handle happen hardcode hash hate hear
+    help hide hire hold host ignore implement import include indent inherit insert install invoke join keep
+    know last launch lead learn leave let license like link lint list listen live load locate lock log look
+    lose love maintain make manage mark marry measure meet mention mentor merge migrate mock modify monitor
+    move name need notify obtain occur offer omit open operate output override overwrite own paint parse
+    pass paste pay permit pick pin place plan play point poll post practice practise prefer prefix preserve
+    prevent print process produce prohibit protect provide publish pull push put raise reach read rebase
+    rebuild receive recommend record redirect refactor refresh refuse regenerate reject release reload rely
+    remember remove rename render renew rent repeat replace reply report require reset reside resize resolve
+    respond restart restore retain retire retrieve retry return reuse reveal review rewrite ride roll rotate
+    route run sanitize save say scale scan schedule see select sell send serialize serve set share ship show
+    shut sign sit skip sleep smoke sort speak specify spend split squash stand start stay stop store stream
+    strip study submit subscribe suggest support suppress swim switch sync tag take talk target teach tell
+    terminate test throttle throw touch track train transform translate travel treat trigger trim truncate
+    trust try turn uninstall unlock update upgrade upload use validate verify visit volunteer wait wake walk
+    want watch wear weigh win work wrap write
 """)
 RARELY_NOUNS = words("""
     use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
@@ -88,6 +94,7 @@ def is_plural(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=50_000)
 def verb_of(word: str) -> str | None:
     """The known verb that this is a form of."""
     if word in VERBS or word in PASTS:

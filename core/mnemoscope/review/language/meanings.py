@@ -8,14 +8,14 @@ SYNONYMS = aliases("""
     minimum/min production/prod development/dev environment/env authentication/auth dependency/deps/dep
     child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred
     color/colour license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat
-    email/e-mail like/love/enjoy/adore live/reside keep/store/retain/save/persist begin/start finish/end
-    delete/remove reply/answer/response/respond short/brief/concise/terse detailed/verbose/lengthy
-    allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js typescript/ts
-    node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js deploy/deployment
-    limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ memory/ram
-    standup/stand-up frontend/front-end backend/back-end website/site pr/prs
+    email/e-mail like/love/enjoy/adore live/reside keep/store/retain/preserve/save/persist begin/start
+    finish/end delete/remove reply/answer/response/respond short/brief/concise/terse
+    detailed/verbose/lengthy allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js
+    typescript/ts node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js
+    deploy/deployment limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ
+    memory/ram standup/stand-up frontend/front-end backend/back-end website/site pr/prs
     automatic/automatically/automated manual/manually indent/indentation utf-8/utf8 usa/america uk/britain
-    nyc/new_york warning/warn sync/synchronous async/asynchronous
+    nyc/new_york warning/warn sync/synchronous async/asynchronous width/wide weight/weigh
 """)
 
 OPPOSITES = aliases("""
@@ -25,9 +25,9 @@ OPPOSITES = aliases("""
     secure/insecure visible/hidden/invisible online/offline present/absent complete/incomplete
     consistent/inconsistent correct/incorrect possible/impossible safe/unsafe pass/fail accept/reject/refuse
     agree/disagree trust/distrust connected/disconnected tolerant/intolerant alive/dead happy/unhappy
-    legal/illegal dependent/independent approve/disapprove win/lose direct/indirect frequent/infrequent
-    accurate/inaccurate accessible/inaccessible writable/read-only/readonly show/hide aware/unaware
-    familiar/unfamiliar
+    legal/illegal dependent/independent keep/delete/strip/discard/drop enforce/ignore approve/disapprove
+    win/lose direct/indirect frequent/infrequent accurate/inaccurate accessible/inaccessible
+    writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
 """)
 """Each word after the first of its group denies the first."""
 
@@ -43,8 +43,8 @@ MANY_VALUED = words("""
     like support accept expose include contain offer provide handle cover speak know learn study play visit
     read watch eat drink cook buy sell add fix remove delete implement import export show display depend
     call want try attend travel teach wear follow post install test check review see create update mention
-    document collect track validate need help recommend work integrate connect talk pass fail process raise
-    throw find
+    document collect track validate need help recommend work integrate connect talk pass fail process mentor
+    celebrate monitor raise throw find
 """)
 """Verbs of which one thing can have many objects at once."""
 
@@ -58,6 +58,8 @@ KINDRED_VERBS = [
     words("limit accept handle hold support"),
     words("handle manage power provide"),
     words("prefer like want"),
+    words("generate write create update"),
+    words("own wear drive"),
     words("name default target"),
 ]
 """Verbs that ask the same question when all else is the same, and that a wording with "is" leaves out."""
@@ -69,10 +71,10 @@ ONE_VALUED = words("""
     live:in live:at live:on live:under work:at work:for birth:in be:from be:in be:at be:under base:in
     host:on host:at host:in host:by host:with keep:in keep:at keep:on keep:under keep:as locate:in locate:at
     locate:under write:in write:to build:with build:on build:using build:in own:by manage:by manage:with
-    maintain:by lead:by report:to marry:to engage:to name: license:under assign:to go:to go:in go:into
-    go:under put:in put:under place:in deploy:to deploy:on deploy:with deploy:via meet:at meet:in hold:in
-    hold:at default:to belong:to belong:in drive: study:at run:in set:to headquarter:in serve:from point:to
-    power:by implement:in define:in track:in grow:in major:in commute:by pay:by bank:with expire:on
+    maintain:by lead:by report:to teach:at marry:to engage:to name: license:under assign:to go:to go:in
+    go:into go:under put:in put:under place:in deploy:to deploy:on deploy:with deploy:via meet:at meet:in
+    hold:in hold:at default:to belong:to belong:in drive: study:at run:in set:to headquarter:in serve:from
+    point:to power:by implement:in define:in track:in grow:in major:in commute:by pay:by bank:with expire:on
     handle:by
 """)
 """A verb and the preposition, if any, after which only one answer is usual."""
@@ -99,7 +101,7 @@ SORTS = words("""
 """)
 """Nouns that add nothing to their value: "the test framework is Jest" says "tests use Jest"."""
 
-SINGLING_OUT = words("default favorite primary main official native current only on-call best")
+SINGLING_OUT = words("first default favorite primary main official native current only on-call best")
 """Words that make any noun such a property: a person likes many films and has one favourite."""
 
 NUMBERED_THINGS = words("""

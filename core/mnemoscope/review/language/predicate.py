@@ -30,12 +30,18 @@ def find_predicate(words: list[str]) -> Predicate | None:
     if lexicon.is_command(words) and words[first] not in lexicon.AUXILIARIES:
         return Predicate(0, first, command=True)
     for place in range(first, end):
-        if words[place] in lexicon.AUXILIARIES and words[place - 1 : place] != ["to"]:
+        if words[place] in lexicon.AUXILIARIES and not _is_governed(words, place):
             return _after_auxiliary(words, place)
     opener = words[first]
     if (is_plural(opener) and verb_of(opener) in lexicon.RARELY_NOUNS) or opener in ("needs", "need"):
         return Predicate(0, first)
     return _by_agreement(words, first, end) or _by_shape(words, first, end)
+
+
+def _is_governed(words: list[str], place: int) -> bool:
+    """As in "to do", and "in May"."""
+    before = words[place - 1] if place else ""
+    return before == "to" or (words[place] == "may" and before in lexicon.PREPOSITIONS)
 
 
 def _after_auxiliary(words: list[str], start: int) -> Predicate:

@@ -27,13 +27,23 @@ class Reading(NamedTuple):
 
 
 def readings_of(claim: Claim) -> list[Reading]:
-    if claim.denied or claim.hedged or (claim.past and claim.verb not in meanings.ONCE_ONLY):
+    if claim.denied != claim.reversed or claim.hedged:
         return []
     found = []
-    for sort, value in (*_quantities(claim), *_alternatives(claim), *_names(claim)):
+    for sort, value in _values(claim):
         asked = (term for term in claim.terms if not any(term is each for each in value))
         found.append(Reading(claim, sort, value, frozenset(term.key for term in asked)))
     return found
+
+
+def _values(claim: Claim) -> list[tuple[str, list[Term]]]:
+    if claim.reversed:  # "closed after 5 minutes" has one value, and "closed on Mondays" may have more
+        return [each for each in _quantities(claim) if each[0] in ("duration", "period", "time")]
+    if not claim.past or claim.verb in meanings.ONCE_ONLY:
+        return [*_quantities(claim), *_alternatives(claim), *_names(claim)]
+    # A person may have done a thing many times, but what was done to one thing has one measure.
+    is_one_thing = claim.passive and any(term.determiner == "the" for term in claim.having("subject"))
+    return [each for each in _quantities(claim) if is_one_thing and each[0] not in ("date", "time")]
 
 
 def family_of(term: Term) -> tuple[str, str] | None:
@@ -139,7 +149,7 @@ def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
 
 def _object_is_the_choice(claim: Claim, term: Term, family: str) -> bool:
     is_modifier, is_any = term is not phrase_of(claim, term)[-1], term.determiner in lexicon.INDEFINITE
-    if claim.verb == "have" or claim.verb in meanings.MANY_VALUED or claim.mode == "may":
+    if claim.verb in ("have", "own") or claim.verb in meanings.MANY_VALUED or claim.mode == "may":
         # "Likes short answers" is a choice of length, where "likes tea" is one liking of many.
         return is_modifier and claim.verb in ("like", "want", "have") and not (is_any or term.is_name)
     if is_modifier and is_any and family in alternatives.MIXED_FREELY:
@@ -192,6 +202,8 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     if f"{claim.verb}:{first.preposition}" in meanings.ONE_VALUED:
         is_a_place = first.preposition == "under" or (claim.verb, first.determiner) == ("be", "the")
         return is_named or is_a_place or claim.verb not in ("be", "go", "run", "write")
+    if first.preposition == "as" and claim.passive:
+        return True
     if first.preposition in _INSTRUMENTS:
         return _is_a_tool(terms) and (claim.passive or claim.firm or first.preposition != "with")
     if first.preposition in ("about", "against", "without", "except", "during", "before", "after"):
@@ -206,7 +218,7 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
 def _is_a_tool(terms: list[Term]) -> bool:
     if any(term.is_name for term in terms) and len(terms) <= 3:
         return True
-    word = terms[0].written
+    word = terms[0].written.partition("-")[0]
     return len(terms) == 1 and not (terms[0].determiner or lexicon.is_plural(word) or word.endswith("ing"))
 
 

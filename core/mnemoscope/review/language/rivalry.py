@@ -7,6 +7,7 @@ from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_
 
 _OPTIONAL = meanings.UNSPECIFIC | {"only", "default", "file", "instance", "favorite", "prefer"}
 _AIMS = {"target", "budget", "threshold", "plan", "manager", "lead", "owner", "spouse", "partner", "boss"}
+_MANNERS = {"data format", "encoding", "time zone", "web protocol", "password hash"}
 _PLACES_TO_KEEP = {"database", "cache", "cloud", "storage"}
 
 
@@ -21,7 +22,7 @@ def core_of(reading: Reading) -> frozenset[str]:
 
 
 def _same_question(first: Reading, second: Reading) -> bool:
-    if first.claim.past != second.claim.past:
+    if (first.claim.past, first.claim.denied) != (second.claim.past, second.claim.denied):
         return False
     needs_a_subject = first.sort in (OPEN, "number")
     if first.question == second.question:
@@ -106,7 +107,8 @@ def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_
     if families & alternatives.PLATFORMS:  # things run on several
         return False
     if our_families and their_families:
-        return bool(our_families & their_families) or families <= _PLACES_TO_KEEP
+        says_how = families & _MANNERS or verbs & {"build", "write", "use"}
+        return bool(our_families & their_families) or families <= _PLACES_TO_KEEP or not says_how
     is_named = [any(term.is_name for term in value) for value in (ours, theirs)]
     if "use" in verbs and (len(ours) > 1) != (len(theirs) > 1) and not all(is_named):
         return False

@@ -69,6 +69,10 @@ _IDIOMS = {
     r"at least|no (?:fewer|less) than": "minimum",
     r"at most|up to|no more than": "limit",
     r"years? old": "",
+    r"half an hour": "30 minutes",
+    r"by hand": "manually",
+    r"every other": "every 2",
+    r"biweekly|fortnightly": "every 2 weeks",
     r"noon|midday": "12pm",
     r"midnight": "12am",
     r"a\.m\.?": "am",
@@ -120,7 +124,7 @@ def lemma(word: str) -> str:
         return SYNONYMS[word]
     plain = lexicon.verb_of(word) or word
     if plain == word and word.isalpha() and lexicon.is_plural(word):
-        plain = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+        plain = word[:-3] + "y" if word.endswith("ies") and word[:-1] not in SYNONYMS else word[:-1]
     return SYNONYMS.get(plain, plain)
 
 
