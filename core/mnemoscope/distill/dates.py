@@ -36,7 +36,8 @@ def resolve_dates(text: str, said_on: date) -> list[DateSpan]:
 
 def with_absolute_dates(text: str, said_on: date) -> str:
     """The text with ISO 8601 days in place of its phrases: "Ran yesterday" becomes "Ran on 2025-03-11"."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for place, span in _found(text, said_on):
         if span.phrase == span.start:
             continue

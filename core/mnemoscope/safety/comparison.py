@@ -54,7 +54,7 @@ def missing_parts(scratch: Scratch) -> list[str]:
 
 
 def differences(scratch: Scratch, progress: Progress) -> Iterator[str]:
-    scratch.db.create_scalar_function("in_order", _in_order, 1, deterministic=True)
+    scratch.define("in_order", _in_order)
     for schema in ("main", "live"):
         scratch.execute(
             f"CREATE VIRTUAL TABLE temp.words_{schema} USING fts5vocab({schema}, keywords, instance)"

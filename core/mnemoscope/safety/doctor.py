@@ -58,7 +58,7 @@ def repair(path: Path, progress: Progress = no_progress, clock: Clock = time) ->
         with Store(path, clock) as store:
             health.repair(store, progress)
     left = examine(path, progress).problems
-    return Diagnosis(left, [each for each in found if each not in left], warnings, kept and str(kept))
+    return Diagnosis(left, [each for each in found if each not in left], warnings, kept)
 
 
 def _vector_problems(path: Path, progress: Progress) -> list[str]:
@@ -88,7 +88,7 @@ def _disagreements(path: Path, progress: Progress) -> list[str]:
         return problems + list(comparison.differences(scratch, progress))
 
 
-def _rebuild_in_place(path: Path, progress: Progress, clock: Clock) -> tuple[Path, list[str]]:
+def _rebuild_in_place(path: Path, progress: Progress, clock: Clock) -> tuple[str, list[str]]:
     with Scratch(path, clock) as scratch:
         with scratch.beside_live(), scratch.writing():
             recovered = rebuild.rebuild(scratch, progress)
@@ -102,7 +102,7 @@ def _rebuild_in_place(path: Path, progress: Progress, clock: Clock) -> tuple[Pat
     warnings = [f"The table {name} could not be read, and starts empty." for name in lost_tables]
     if lost := [pos for pos, found in recovered.items() if not found]:
         warnings.append(f"{_entries(lost)} could not be recovered, and no longer count.")
-    return kept, warnings
+    return str(kept), warnings
 
 
 def _entries(places: list[int]) -> str:

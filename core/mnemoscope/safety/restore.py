@@ -43,7 +43,7 @@ def restore(
     with Scratch(path, clock) as scratch:
         _load(scratch, backup, progress)
         with scratch.replacing_live(progress):
-            kept = backups.keep_aside(path, "before-restore", clock(), progress) if existed else None
+            kept = str(backups.keep_aside(path, "before-restore", clock(), progress)) if existed else None
             # Peers may hold later entries of the old device, whose numbers must not be given out again.
             scratch.renew_device()
             scratch.set_meta("place", place_of(path))
@@ -53,7 +53,7 @@ def restore(
                     "The store could not say what was purged from it, so what you purged after its latest"
                     " backup may be back. Purge it again."
                 )
-        return Restoration(str(backup), kept and str(kept), memories.stats(scratch).memories, warnings)
+        return Restoration(str(backup), kept, memories.stats(scratch).memories, warnings)
 
 
 def _latest_sound(path: Path, progress: Progress, warnings: list[str]) -> Path:

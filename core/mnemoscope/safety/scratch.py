@@ -1,8 +1,9 @@
 """A store in a nameless temporary file, in which the next content of a real store is put together."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import apsw
 
@@ -44,6 +45,10 @@ class Scratch(Store):
             yield
         finally:
             self.execute("DETACH live")
+
+    def define(self, name: str, function: Callable[..., Any]) -> None:
+        """Let SQL call a function of one argument."""
+        self.db.create_scalar_function(name, function, 1, deterministic=True)
 
     def attempt(self, sql: str) -> bool:
         """Run statements that read `live`, or none of them if what they read is damaged."""
@@ -109,7 +114,7 @@ class Scratch(Store):
         latest = salvage(self.path, "SELECT coalesce(max(tick), 0) FROM standings NOT INDEXED")
         past = latest[0][0] if latest and isinstance(latest[0][0], int) else int(self.clock() * 1e6)
         self.execute("UPDATE standings SET tick = tick + ?", (max(past, standings.last_tick(self)),))
-        self.db.create_scalar_function("traits_of_gone", standings.traits_of_gone, 1)
+        self.define("traits_of_gone", standings.traits_of_gone)
         try:
             with self.beside_live():
                 self.attempt(

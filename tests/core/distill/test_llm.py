@@ -38,7 +38,14 @@ def test_it_asks_the_first_listed_model_and_reads_a_wrapped_answer(store, endpoi
     assert ask(store) == {"same": True}
     [sent] = endpoint.requests
     assert (sent["path"], sent["model"], sent["key"]) == ("/v1/chat/completions", "tiny", None)
-    assert check(store.settings.distill).startswith("tiny answered in")
+
+
+@pytest.mark.parametrize("answer", [{"ok": True}, {"name": "Else"}])
+def test_the_check_says_whether_the_model_did_as_it_was_asked(store, endpoint, answer):
+    endpoint.answers = [completion(answer)]
+    said = check(store.settings.distill)
+    assert said.startswith("tiny answered in")
+    assert ("not as it was asked" in said) == ("ok" not in answer)
 
 
 def test_material_is_masked_and_cut(store, endpoint):

@@ -8,10 +8,12 @@ from mnemoscope.distill.dates import with_absolute_dates
 from mnemoscope.distill.insights.evidence import Evidence, Side, Sighting
 from mnemoscope.distill.insights.links import Link
 from mnemoscope.distill.insights.traits import Calendar, Trait
+from mnemoscope.distill.insights.words import spelling
 from mnemoscope.review.proposals import Proposal
 from mnemoscope.text import one_line
 
 _DATES_NAMED = 3
+_WORDS_AT_A_GLANCE = 4
 
 
 def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal:
@@ -96,13 +98,13 @@ def _side(calendar: Calendar, trait: Trait, example: int, domains: set[str]) -> 
         Sighting(day.isoformat(), note.memory, one_line(with_absolute_dates(note.text, note.said), 160))
         for day, note in of_day.items()
     ]
-    label = _name(trait) if _has_own_name(calendar, trait, example) else _quoted(calendar, example, 40)
+    label = _own_name(calendar, trait, example) or _quoted(calendar, example, 40)
     return Side(label, sorted(domains), sightings)
 
 
 def _described(calendar: Calendar, trait: Trait, side: Side, example: int) -> str:
     quote = _quoted(calendar, example, 90)
-    if _has_own_name(calendar, trait, example):
+    if _own_name(calendar, trait, example):
         return f"{side.label} (such as {quote})"
     remarks = [_name(trait)] if trait.domain.startswith("#") else []
     if trait.manner.startswith(("below", "at least")):
@@ -110,13 +112,18 @@ def _described(calendar: Calendar, trait: Trait, side: Side, example: int) -> st
     return f"{quote} ({', '.join(remarks)})" if remarks else quote
 
 
-def _has_own_name(calendar: Calendar, trait: Trait, example: int) -> bool:
-    """Whether no single note can stand for it."""
-    if trait.domain.startswith("~"):
-        return True
+def _own_name(calendar: Calendar, trait: Trait, example: int) -> str:
+    """What to call a trait that no single note can stand for, or ""."""
     usual, wordings = calendar.wordings[example], [calendar.wordings[note] for note in trait.notes]
-    alike = sum(bool(usual.words & each.words) or usual.tone * each.tone > 0 for each in wordings)
-    return trait.is_whole_tag and alike < 0.7 * len(trait.notes)
+    if trait.domain.startswith("~"):
+        return _name(trait)
+    if trait.is_whole_tag:
+        alike = sum(bool(usual.words & each.words) or usual.tone * each.tone > 0 for each in wordings)
+        return _name(trait) if alike < 0.7 * len(wordings) else ""
+    if len(usual.words) <= _WORDS_AT_A_GLANCE or _is_uniform(calendar, trait, example):
+        return ""
+    word = spelling(usual.plain, trait.manner.removeprefix("word ") or trait.domain)
+    return word and f"a mention of “{word}”"
 
 
 def _is_uniform(calendar: Calendar, trait: Trait, example: int) -> bool:

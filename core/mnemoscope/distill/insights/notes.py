@@ -19,6 +19,7 @@ MOST_A_DAY = 150
 """Memories read of one day with one set of tags, which bounds the work on a busy store."""
 
 _SAME_DAY = ("today", "tonight", "this morning", "this afternoon", "this evening")  # in the speaker's zone
+_LONGEST_DIARY_DAY = 12
 _PAGE = 20_000
 _COUNTS = (
     "status = 'active' AND source != 'web' AND NOT contested AND down <= up AND speaker != 'assistant'"
@@ -120,6 +121,7 @@ def _without_diaries(store: Store, notes: Sequence[Note]) -> Iterator[Note]:
     of_day = defaultdict(set)
     for note in notes:
         of_day[note.said].add(note.conversation)
+    sizes = Counter(note.said for note in notes if not note.tags)  # a long exchange is a talk
     only = {next(iter(names)) for names in of_day.values() if len(names) == 1} - {""}
     called = (
         "SELECT 1 FROM memories WHERE conversation = ? AND conversation != '' AND kind = 'tool_call' LIMIT 1"
@@ -127,4 +129,5 @@ def _without_diaries(store: Store, notes: Sequence[Note]) -> Iterator[Note]:
     diaries = {name for name in only if not store.value(called, (name,))}
     for note in notes:
         in_diary = note.conversation in diaries and len(of_day[note.said]) == 1
+        in_diary &= sizes[note.said] <= _LONGEST_DIARY_DAY
         yield replace(note, conversation="") if in_diary else note

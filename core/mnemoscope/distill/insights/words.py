@@ -7,7 +7,7 @@ from typing import NamedTuple
 import snowballstemmer
 
 from mnemoscope.distill.dates import without_dates
-from mnemoscope.recall.lexical import STOP_WORDS
+from mnemoscope.recall.english import STOP_WORDS
 from mnemoscope.store import keywords
 
 _NEGATIONS = frozenset({"not", "no", "never", "without", "barely", "hardly", "skipped", "missed"})
@@ -70,6 +70,11 @@ def wording_of(text: str) -> Wording:
     return Wording(
         plain, frozenset(topics), frozenset(words), (tone > 0) - (tone < 0), figure and float(figure[0])
     )
+
+
+def spelling(text: str, stem: str) -> str:
+    """The word of the text that has this stem, or ""."""
+    return next((term for term in keywords.terms(text) if _stem(term) == stem), "")
 
 
 @lru_cache(maxsize=50_000)

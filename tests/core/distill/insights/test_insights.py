@@ -83,6 +83,15 @@ def test_a_figure_can_set_days_apart(store):
     assert "any figure below 7" in item.preview
 
 
+def test_long_notes_are_named_by_the_word_that_links_them(store):
+    talk = [
+        on_day(day, f"Migraine behind the {ACHES[day % 10]} made room{day} seem dim") for day in SOME_DAYS
+    ]
+    wine = [on_day(day, "Drank red wine") for day in SOME_DAYS]
+    [item] = mined(store, talk + wine + pastimes(random.Random(1)))
+    assert "a mention of “" in item.title.lower()
+
+
 def test_shuffled_days_seldom_yield_an_insight(store):
     for seed in range(100):
         entries = shuffled(diary(seed, daily=seed % 2), seed)
