@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from mnemoscope.distill.skills.footprint import is_goal
 from mnemoscope.distill.skills.steps import Step
 from mnemoscope.store import Store
 from mnemoscope.times import DAY
@@ -15,6 +16,7 @@ RECENT_EVENTS = 10_000
 NEW_EVENTS = 100_000
 """The most new events in one window. More than that are mined window by window."""
 
+_REMEDY = 3
 _EVENTS = (
     "SELECT number, id, conversation, origin, at, event FROM skill_events e JOIN memories USING (number)"
     " WHERE e.scope = ? AND mined = ? ORDER BY number {} LIMIT ?"
@@ -50,7 +52,17 @@ class Run:
         last = next((use for use in reversed(self.uses) if use.step.role == "work"), None)
         if self.gave_up or (last and last.outcome != "ok"):
             return []
-        return [use for use in self.uses or self.advice if use.outcome == "ok"]
+        done: list[Use] = []
+        failed_at: dict[str, int] = {}
+        for use in self.uses or self.advice:
+            if use.outcome == "failed" and use.step.role == "work":
+                failed_at.setdefault(use.step.key, len(done))
+            elif use.outcome == "ok":
+                # What it took to get past a failure belongs under the pitfalls, not among the steps.
+                if 0 < len(done) - (start := failed_at.pop(use.step.key, len(done))) <= _REMEDY:
+                    done[start:] = [each for each in done[start:] if not is_goal(each.step)]
+                done.append(use)
+        return done
 
     @cached_property
     def keys(self) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mnemoscope.distill.skills import vocabulary as known
@@ -155,7 +156,7 @@ def _unwrapped(words: list[str]) -> list[str]:
             words = words[1:]
         elif (program, *words[1:2]) in known.WRAPPER_PAIRS:
             words = _past_flags(words[2:])
-        elif program in known.WRAPPERS:
+        elif program in known.WRAPPERS or _runs_a_binary(program, words[1:]):
             words = _past_flags(words[1:])
         elif program in known.INTERPRETERS:
             rest = [word for word in words[1:] if not word.startswith("-") and word != "pipefail"]
@@ -167,6 +168,14 @@ def _unwrapped(words: list[str]) -> list[str]:
         else:
             break
     return words
+
+
+def _runs_a_binary(program: str, rest: Sequence[str]) -> bool:
+    """As in `pnpm vitest` and `yarn prisma migrate`, where the next word is neither a script nor a verb."""
+    if program not in ("pnpm", "yarn", "bun") or not rest or not rest[0].isalpha():
+        return False
+    has_verb = len(rest) > 1 and rest[1] in known.VERBS
+    return rest[0] in known.PROGRAMS or (has_verb and rest[0] not in known.VERBS)
 
 
 def _past_flags(words: list[str]) -> list[str]:
@@ -234,6 +243,7 @@ def _activity(parts: Sequence[str]) -> str:
     return next((known.ACTIVITY_OF_WORD[part] for part in parts if part in known.ACTIVITY_OF_WORD), "")
 
 
+@lru_cache(maxsize=1024)
 def _program(word: str) -> str:
     name = re.sub(r"\.(exe|cmd|bat)$|(?<=\w)@.*", "", _base_name(word).lower())
     return "python" if re.fullmatch(r"python[\d.]*", name) else name

@@ -165,6 +165,17 @@ def test_a_pitfall_says_what_fixed_it(store):
     assert item.preview.endswith(f"## Pitfalls\n\n- {pitfall}\n")
 
 
+def test_a_cure_that_is_always_needed_is_still_a_pitfall(store):
+    for column in ("vat", "phone", "note"):
+        migrate = f"pnpm prisma migrate dev --name {column}"
+        cure = failed(migrate, "Error: cannot reach the database"), "docker compose up -d db"
+        work(store, f"Add a {column} column", *cure, migrate, "pnpm prisma generate")
+    [item] = mine(store)
+    steps, pitfalls = item.preview.split("## Pitfalls")
+    assert names([item]) == ["migrate-database"]
+    assert ("docker" in steps, "after `docker compose up -d db`" in pitfalls) == (False, True)
+
+
 def test_a_draft_holds_no_secret_or_home_path(store):
     token = "ghp_" + "a1B2" * 9
     upload = f"/home/ann/shop/bin/upload --key /home/ann/.keys/id --token {token}"
