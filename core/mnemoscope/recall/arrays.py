@@ -32,10 +32,14 @@ def unit(rows: NDArray[Any]) -> Floats:
 
 
 def widened(column: NDArray[T], size: int, fill: int = 0) -> NDArray[T]:
-    """The column with at least `size` places."""
+    """The column with at least `size` places. It starts a longer array, so most calls copy nothing."""
     if len(column) >= size:
         return column
-    return np.concatenate([column, np.full(size - len(column), fill, column.dtype)])
+    whole = column.base
+    if whole is None or len(whole) < size:
+        whole = np.full(size + size // 16, fill, column.dtype)
+        whole[: len(column)] = column
+    return np.asarray(whole[:size])
 
 
 def best(scores: NDArray[Any], count: int) -> Numbers:

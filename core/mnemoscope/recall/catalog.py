@@ -14,7 +14,7 @@ from mnemoscope.store import Store, keywords, standings
 from mnemoscope.times import to_day
 from mnemoscope.values import GLOBAL, KINDS, STATUSES, TIER_OF, TIERS, Tier
 
-_BATCH = 50_000
+_BATCH = 10_000
 _ACTIVE = STATUSES.index("active")
 _TOOL_CALL = KINDS.index("tool_call")
 _SPOKEN = [KINDS.index("message"), KINDS.index("task")]
@@ -29,7 +29,8 @@ _COLUMNS = {
     "pieces": np.uint32,
     "tick": np.int64,
     "length": np.float32,
-    "asks": np.bool_,
+    "asks": np.bool_,  # whether a question comes near its end
+    "wording": np.int64,  # equal for episodes that repeat each other
     "speaker": np.int32,
     "conversation": np.int32,
     "previous": np.int32,
@@ -103,6 +104,13 @@ class Catalog:
             self._masks[wanted] = self._mask(store, wanted)
         return self._masks[wanted]
 
+    def unrepeated(self, numbers: Numbers) -> Numbers:
+        """The places of the first of each wording, in their order."""
+        return np.sort(np.unique(self.columns["wording"][numbers], return_index=True)[1])
+
+    def is_tool_call(self, numbers: Numbers) -> Mask:
+        return np.asarray(self.columns["kind"][numbers] == _TOOL_CALL)
+
     def embeddable(self) -> Mask:
         return np.asarray((self.columns["status"] != standings.GONE) & (self.columns["kind"] != _TOOL_CALL))
 
@@ -149,13 +157,17 @@ class Catalog:
             self.columns[name][traits["number"]] = traits[name]
         self.columns["tick"][traits["number"]] = parsed(ticks)
         if rows := store.query(
-            "SELECT number, octet_length(text), substr(text, -200) GLOB '*[?？]*',"
-            f" speaker, conversation FROM memories WHERE number {AMONG}",
+            "SELECT number, octet_length(text), substr(text, -200) GLOB '*[?？]*', speaker, conversation,"
+            f" substr(text, 1, 2000), scope FROM memories WHERE number {AMONG}",
             among,
         ):
-            found, lengths, asks, speakers, conversations = zip(*rows, strict=True)
+            found, lengths, asks, speakers, conversations, starts, scopes = zip(*rows, strict=True)
             places = np.array(found)
             self.columns["length"][places], self.columns["asks"][places] = lengths, asks
+            wordings = zip(
+                starts, lengths, speakers, scopes, self.columns["kind"][places].tolist(), strict=True
+            )
+            self.columns["wording"][places] = list(map(hash, wordings))
             known = len(self._speakers)
             self.columns["speaker"][places] = _coded(speakers, self._speakers)
             for name, code in islice(self._speakers.items(), known, None):

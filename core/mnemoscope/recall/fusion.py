@@ -1,6 +1,7 @@
 """Finding candidates, and fusing what is known of each into one relevance. docs/recall.md has the reasons."""
 
 from dataclasses import dataclass, replace
+from math import log10
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +28,15 @@ LIFTS = {"speaker": 0.12, "days": 0.21, "has_date": 0.10}
 """Each joins the weights only for a query with its cue."""
 
 _BREVITY = 0.1
+_TOOL_CALL_SHARE = 0.65
+"""A tool call is short and has no cosine to temper its keywords, so it would outrank what was said."""
+_CHANCE = 0.015
+"""How far the threshold rises, with each tenfold of memories, for a hit that has none of the keywords."""
 _FULL_LENGTH = 300
 _TOLD_WITHIN = 8 * DAY
 _TOLD_LATER = 0.7
 _SEEDS_PER_HIT = 3
 _FEWEST_HITS = 8
-_MOST_SEEDS = 100_000
 _ALSO_RAN, _CLOSEST_CUT = 1.2, 0.7
 """Over the expansion, the share of the best relevance that a hit needs; and the most that it ever needs."""
 
@@ -74,10 +78,11 @@ class _Search:
             least = min(_ALSO_RAN / self._plan.expansion, _CLOSEST_CUT) * relevance[clears].max()
             passes = clears & (relevance >= least)
         order = np.lexsort((-numbers, -relevance))  # of equals, the later arrival first
+        order = order[self._indexes.catalog.unrepeated(numbers[order])]
         return Found(numbers[order], relevance[order], cosines[order], clears[order], passes[order])
 
     def _seeds(self) -> Numbers:
-        count = min(_MOST_SEEDS, _SEEDS_PER_HIT * max(self._plan.limit, _FEWEST_HITS))
+        count = _SEEDS_PER_HIT * max(self._plan.limit, _FEWEST_HITS)
         masks = [self._allowed]
         if days := self._cues.days:
             masks.append(self._during(days[0] - DAY, days[1] + _TOLD_WITHIN))
@@ -121,6 +126,7 @@ class _Search:
         fused = (weights[:, None] * np.array(list(signals.values()))).sum(0) / weights.sum()
         # "Thanks, will do!" is near many queries and answers none.
         brevity = -np.log(np.clip(self._columns["length"][numbers] / _FULL_LENGTH, 0.1, 1))
+        fused *= np.where(self._indexes.catalog.is_tool_call(numbers), _TOOL_CALL_SHARE, 1)
         return np.asarray(np.clip(fused * (1 - _BREVITY * brevity * is_turn), 0, 1), np.float64)
 
     def _lifts(self, numbers: Numbers) -> dict[str, Floats]:
@@ -142,9 +148,9 @@ class _Search:
         strong, coverage = self._store.settings.recall.strong_match, self._matches.coverage(numbers)
         # With no cosine to judge by, any keyword will do; beside hits that have one, half a strong match.
         enough = coverage > 0 if self._vector is None else coverage >= strong / 2
-        clears = np.where(
-            np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= self._plan.threshold
-        )
+        by_chance = _CHANCE * log10(max(1, self._indexes.catalog.count))
+        threshold = self._plan.threshold + by_chance * (coverage == 0)
+        clears = np.where(np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= threshold)
         clears |= coverage >= strong
         previous, following = self._columns["previous"][numbers], self._columns["following"][numbers]
         after_one = _looked_up(clears, numbers, previous) > 0

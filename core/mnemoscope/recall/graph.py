@@ -50,6 +50,10 @@ class GraphFile:
     def path(self, store: Store) -> Path:
         return store.folder("cache") / self.name
 
+    def is_worn(self, store: Store) -> bool:
+        """Whether so much of it is gone, as after undoing an import, that a new one is cheaper."""
+        return bool(store.value("SELECT count(*) > ? FROM dropped_vectors", (max(1000, self.stamp // 10),)))
+
     def is_sound(self, store: Store) -> bool:
         try:
             return _measure(self.path(store)) == (self.size, self.checksum)
@@ -149,7 +153,7 @@ def erase_dropped(store: Store) -> None:
     with _lock(store):
         file = GraphFile.of(store)
         if file and store.value("SELECT 1 FROM dropped_vectors WHERE stamp <= ?", (file.stamp,)):
-            if graph := Graph.load(store, spaces.current(store), file):
+            if not file.is_worn(store) and (graph := Graph.load(store, spaces.current(store), file)):
                 _replace_file(store, graph, keep_dropped=True)
                 return
             store.set_meta("graph", "")

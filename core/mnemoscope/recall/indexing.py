@@ -16,15 +16,15 @@ _FIRST_BATCH, _LARGEST_BATCH = 128, 4096
 
 def catch_up(store: Store, embedder: Embedder, progress: Progress = no_progress) -> dict[str, int]:
     embedded = embed_pending(store, embedder, progress)
-    routing.recalibrate_if_due(store)
+    if upkeep.needs_calibration(store):
+        routing.recalibrate(store)
     return {"embedded": embedded, "indexed": _tend_graph(store, progress)}
 
 
 def embed_pending(store: Store, embedder: Embedder, progress: Progress = no_progress) -> int:
     """When it returns, every memory can be found by meaning. The graph only makes that faster."""
     space = spaces.enter(store, embedder.name, embedder.embed(["dimensions"]).shape[1])
-    cursor = store.meta("embedded")
-    tick = int(cursor) if cursor.isdecimal() and int(cursor) <= standings.last_tick(store) else 0
+    tick = upkeep.embedded_tick(store)
     total = store.value("SELECT count(*) FROM standings WHERE tick > ?", (tick,))
     work = _Embedding(store, embedder, space, progress, total)
     if total > _LARGEST_BATCH:  # facts should not wait behind hours of transcripts
@@ -70,12 +70,15 @@ class _Embedding:
 
 
 def _tend_graph(store: Store, progress: Progress) -> int:
-    file = GraphFile.of(store)
-    if file and store.meta("graph_suspect"):
-        if not file.is_sound(store):
-            graph.discard(store)
-            file = None
+    file, suspect = GraphFile.of(store), store.meta("graph_suspect")
+    if file and (file.is_worn(store) or (suspect and not file.is_sound(store))):
+        graph.discard(store)
+        file = None
+    if suspect:
         store.set_meta("graph_suspect", "")
+    if file is None:
+        store.execute("DELETE FROM dropped_vectors")
+        graph.erase_dropped(store)
     limit = upkeep.LONGEST_TAIL if file else upkeep.GRAPH_FROM
     waiting = store.value(
         "SELECT count(*) FROM (SELECT 1 FROM vectors WHERE stamp > ? LIMIT ?)",
@@ -83,9 +86,6 @@ def _tend_graph(store: Store, progress: Progress) -> int:
     )
     if waiting >= limit or (file and store.value("SELECT count(*) >= ? FROM dropped_vectors", (limit,))):
         return graph.extend(store, progress)
-    if file is None:
-        store.execute("DELETE FROM dropped_vectors")
-        graph.erase_dropped(store)
     return 0
 
 

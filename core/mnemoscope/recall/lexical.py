@@ -75,19 +75,25 @@ class Matches:
         while waiting and len(found) < count:
             holders = self.holders[waiting.pop()]
             found = distinct(found, holders[allowed[holders]])
-        scores = self.scores(found)
+        found = self._best(found, count)
         if not waiting:
-            return found[best(scores, count)]
-        kept = best(scores, count)
-        bar = scores[kept].min()
+            return found
+        bar = self.scores(found).min() if len(found) == count else 0
         reach = accumulate(shares[term] * _SHORTEST_GAIN for term in waiting)
         more = [self.holders[term] for term, most in zip(waiting, reach, strict=True) if most > bar]
         if not more:
-            return found[kept]
+            return found
         others = np.concatenate(more)
         others = others[(self.coverage(others) * _SHORTEST_GAIN > bar) & allowed[others]]
-        found = distinct(found[kept], others[self.scores(others) > bar])
-        return found[best(self.scores(found), count)]
+        return self._best(distinct(found, others[self.scores(others) > bar]), count)
+
+    def _best(self, numbers: Numbers, count: int) -> Numbers:
+        """Of sorted numbers. A command that ran 500 times takes one place, with its latest run."""
+        chosen = numbers[best(self.scores(numbers), count)]
+        if len(set(self.catalog.columns["wording"][chosen].tolist())) == len(chosen):
+            return chosen
+        latest = numbers[::-1][self.catalog.unrepeated(numbers[::-1])]
+        return latest[best(self.scores(latest), count)]
 
 
 class KeywordIndex:

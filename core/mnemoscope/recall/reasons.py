@@ -31,7 +31,12 @@ def why(recaller: Recaller, trace: Trace, memory_id: str) -> str:
     )[0]
     if arrived > trace.at:
         return "It was stored after this recall."
-    return _filtered_out(recaller, trace, record, number) or _outranked(recaller, trace, record, number)
+    if reason := _filtered_out(recaller, trace, record, number):
+        return reason
+    for other in memories.by_ids(store, [each.id for each in trace.candidates]):
+        if (other.text, other.kind, other.scope) == (record.text, record.kind, record.scope):
+            return f"It repeats the episode {other.id[:8]}, which stood for both."
+    return _outranked(recaller, trace, record, number)
 
 
 def fate_of(trace: Trace, candidate: Candidate) -> str:
@@ -52,7 +57,10 @@ def fate_of(trace: Trace, candidate: Candidate) -> str:
                 f" Votes lowered it by {counted(-candidate.moved, 'place')}." if candidate.moved < 0 else ""
             )
             return f"Its score of {candidate.score:.2f} was not among the best {trace.plan.limit}.{votes}"
-    return _below_threshold(trace, candidate.similarity) or "It has too few of the query's keywords."
+    return (
+        _below_threshold(trace, candidate.similarity)
+        or "It has too few of the query's keywords to rule out chance."
+    )
 
 
 def _filtered_out(recaller: Recaller, trace: Trace, record: Record, number: int) -> str:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from mnemoscope.recall import space as spaces
-from mnemoscope.recall import vectors
+from mnemoscope.recall import upkeep, vectors
 from mnemoscope.recall.arrays import Floats, Numbers, parsed, unit
 from mnemoscope.recall.results import Mode, Route
 from mnemoscope.store import Store
@@ -36,7 +36,7 @@ class Router:
         if not rows:
             return cls(calibration)
         centroids = np.stack([np.frombuffer(packed, "<f4") for _, packed in rows])
-        return cls(calibration, tuple(kind for kind, _ in rows), centroids, _calibration(store)[1])
+        return cls(calibration, tuple(kind for kind, _ in rows), centroids, upkeep.calibration(store).delta)
 
     def route(self, vector: Floats | None) -> Route:
         if vector is None or self.centroids is None:
@@ -45,11 +45,6 @@ class Router:
         distance = float(distances.min())
         mode: Mode = "specific" if distance < self.delta else "meta"
         return Route(mode, self.kinds[int(distances.argmin())], round(distance, 4), round(self.delta, 4))
-
-
-def recalibrate_if_due(store: Store) -> None:
-    if vectors.last_stamp(store) > _calibration(store)[0]:
-        recalibrate(store)
 
 
 def recalibrate(store: Store) -> None:
@@ -72,15 +67,6 @@ def recalibrate(store: Store) -> None:
             [(kind, unit(matrix.sum(0)).astype("<f4").tobytes()) for kind, matrix in samples.items()],
         )
         store.set_meta("routing", json.dumps([stamp + int(total * _GROWTH), delta]))
-
-
-def _calibration(store: Store) -> tuple[int, float]:
-    """The stamp after which the next one is due, and δ."""
-    try:
-        due, delta = json.loads(store.meta("routing"))
-        return int(due), float(delta)
-    except (ValueError, TypeError, OverflowError):
-        return 0, 0.0
 
 
 def _sample(store: Store, kind: str) -> Numbers:

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 MAX_QUERY = 4000
 """Characters; the rest of a longer query is not searched for."""
+_MOST_HITS = 100_000
 _RELATED = 0.3
 
 
@@ -201,7 +202,13 @@ def _plan(
     specific = route.mode == "specific" and request.k is None
     limit = request.k or round((settings.specific_hits if specific else settings.meta_hits) * knobs.expansion)
     threshold = min(THRESHOLD_BOUNDS[1], knobs.threshold + settings.specific_margin * specific)
-    return Plan(packing.tiers_for(request.remaining, settings), limit, threshold, knobs.expansion, by_meaning)
+    return Plan(
+        packing.tiers_for(request.remaining, settings),
+        min(limit, _MOST_HITS),
+        threshold,
+        knobs.expansion,
+        by_meaning,
+    )
 
 
 def _ranked(numbers: Numbers, values: Floats) -> list[tuple[int, float]]:

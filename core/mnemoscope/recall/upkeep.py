@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from mnemoscope.errors import UnavailableError
 from mnemoscope.progress import Progress
@@ -15,7 +16,14 @@ GRAPH_FROM = 20_000
 LONGEST_TAIL = 4000
 """So many vectors may wait outside the graph."""
 
+_CHANGES_LOOKED_AT = 500
 _FIRST_WAIT, _LONGEST_WAIT = 60.0, 3600.0
+
+
+class Calibration(NamedTuple):
+    due: int
+    """The stamp after which the centroids are sampled again."""
+    delta: float
 
 
 @dataclass(frozen=True)
@@ -42,18 +50,18 @@ def last_attempt(store: Store) -> Attempt | None:
 
 
 def is_due(store: Store) -> bool:
-    choice, tick = embedders.chosen(store.settings.recall), standings.last_tick(store)
-    if choice.kind == "none" or tick == 0:
+    choice = embedders.chosen(store.settings.recall)
+    if choice.kind == "none" or standings.last_tick(store) == 0:
         return False
     attempt = last_attempt(store)
     if attempt and attempt.failures:
         return not 0 <= store.clock() - attempt.at < attempt.wait
-    return attempt is None or choice.awaits_download or store.meta("embedded") != str(tick)
+    return attempt is None or choice.awaits_download or _has_news(store) or needs_calibration(store)
 
 
 def run(store: Store, progress: Progress) -> StepReport:
     choice = embedders.chosen(store.settings.recall)
-    if choice.kind == "none" or standings.last_tick(store) == 0:
+    if choice.kind == "none":
         return StepReport({"embedded": 0})
     from mnemoscope.recall import indexing
 
@@ -72,6 +80,37 @@ def request(store: Store) -> None:
     """Make the step due, unless it is waiting after a failure."""
     if not store.read_only and (attempt := last_attempt(store)) and not attempt.failures:
         store.set_meta("embedding", "")
+
+
+def embedded_tick(store: Store) -> int:
+    """Every change up to this tick has been embedded."""
+    cursor = store.meta("embedded")
+    return int(cursor) if cursor.isdecimal() and int(cursor) <= standings.last_tick(store) else 0
+
+
+def calibration(store: Store) -> Calibration:
+    try:
+        due, delta = json.loads(store.meta("routing"))
+        return Calibration(int(due), float(delta))
+    except (ValueError, TypeError, OverflowError):
+        return Calibration(0, 0.0)
+
+
+def needs_calibration(store: Store) -> bool:
+    return bool(store.value("SELECT max(stamp) > ? FROM vectors", (calibration(store).due,)))
+
+
+def _has_news(store: Store) -> bool:
+    """A vote or a pin moves the tick too, and is not worth loading the model for."""
+    tick = embedded_tick(store)
+    return standings.last_tick(store) - tick > _CHANGES_LOOKED_AT or bool(
+        store.value(
+            "SELECT 1 FROM standings CROSS JOIN memories USING (number) WHERE tick > ?"
+            " AND kind != 'tool_call'"
+            " AND NOT EXISTS (SELECT 1 FROM vectors WHERE vectors.number = memories.number) LIMIT 1",
+            (tick,),
+        )
+    )
 
 
 def _choice(store: Store) -> str:

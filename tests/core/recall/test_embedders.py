@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mnemoscope.curation import edits, votes
 from mnemoscope.errors import UnavailableError
 from mnemoscope.paths import data_folder
 from mnemoscope.progress import no_progress
@@ -60,7 +61,10 @@ def test_the_real_model_finds_by_meaning_what_was_just_written(store):
         assert len(result.hits) <= 2
     assert recaller.recall("quantum chromodynamics").hits == []
     assert upkeep.run(store, no_progress).counts["embedded"] == 0
+    votes.feedback(store, result.hits[0].id, True)
     assert not upkeep.is_due(store)
+    edits.edit(store, result.hits[0].id, "Releases go out on Fridays")
+    assert upkeep.is_due(store)
 
 
 def test_the_real_model_gives_the_known_cosines_in_any_batch():

@@ -1,3 +1,6 @@
+import random
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,6 +8,7 @@ from hypothesis import strategies as st
 from mnemoscope.curation import edits
 from mnemoscope.errors import InvalidInputError, NotFoundError
 from mnemoscope.recall import indexing, packing, records
+from mnemoscope.recall.catalog import Filter
 from mnemoscope.recall.reasons import why
 from mnemoscope.recall.search import Recaller
 from mnemoscope.store import Store, purge
@@ -239,3 +243,35 @@ def test_related_memories_stay_in_their_project_and_work_without_vectors(store):
     vectors = {first.text: [1], "Postgres backups run weekly too": at_cosine(0.8)}
     indexing.catch_up(store, FixedEmbedder(vectors))
     assert [cosine for _, cosine in Recaller(store).related(first.id, 5)] == [pytest.approx(0.8)]
+
+
+def test_a_repeated_command_is_served_once_and_after_what_was_said(store):
+    runs = take_in(store, [Statement("Bash: make test", kind="tool_call") for _ in range(200)])
+    remember(store, "Bash: make test -j4 --keep-going", kind="tool_call")
+    remember(store, "Run make test before each commit")
+    recaller = Recaller(store)
+    result = recaller.recall("make test")
+    assert [hit.kind for hit in result.hits] == ["fact", "tool_call", "tool_call"]
+    assert result.hits[1].id == runs[-1].id
+    assert "repeats" in why(recaller, result.trace, runs[0].id)
+
+
+def test_irregular_forms_match(store):
+    remember(store, "I bought a kayak")
+    assert texts(store, "what did I buy?") == ["I bought a kayak"]
+
+
+def test_keyword_pruning_loses_none_of_the_best(store):
+    chance, words = random.Random(3), [f"w{n}" for n in range(40)]
+    weights = [1 / (n + 1) for n in range(40)]
+    notes = [
+        " ".join([f"n{n}", *chance.choices(words, weights, k=chance.randint(1, 30))]) for n in range(500)
+    ]
+    take_in(store, [Statement(note) for note in notes])
+    indexes = Recaller(store).indexes
+    with indexes.current(with_vectors=False):
+        allowed = indexes.catalog.passing(store, Filter())
+        for size in [*range(1, 13)] * 5:
+            matches = indexes.keywords.match(store, chance.sample(words, size))
+            exact = sorted(matches.scores(np.flatnonzero(allowed)))[-10:]
+            assert sorted(matches.scores(matches.top(10, allowed))) == exact

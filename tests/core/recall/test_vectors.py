@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mnemoscope.curation import edits
-from mnemoscope.errors import CancelledError
+from mnemoscope.errors import CancelledError, UnavailableError
 from mnemoscope.recall import graph, health, indexing, nearest, upkeep, vectors
 from mnemoscope.recall.catalog import Filter
 from mnemoscope.recall.search import Recaller
@@ -191,3 +191,26 @@ def test_a_text_that_changes_while_it_is_embedded_gets_no_stale_vector(store, em
     indexing.catch_up(store, Racing())
     indexing.catch_up(store, Racing())
     assert np.array_equal(vectors.vectors_of(store, [1])[1], embedder.embed(["after"]))
+
+
+def test_undoing_a_large_import_drops_its_graph(store, embedder, monkeypatch):
+    monkeypatch.setattr(upkeep, "GRAPH_FROM", 100)
+    remember(store, "kept")
+    take_in(store, [Statement(f"note {n}") for n in range(1100)])
+    indexing.catch_up(store, embedder)
+    recaller, path = Recaller(store, embedder), graph_path(store)
+    assert first_like(recaller, embedder, "note 1") == "note 1"
+    undo.undo(store)
+    assert [number for number, _ in recaller.by_meaning("note 1", 5)] == [1]
+    indexing.catch_up(store, embedder)
+    assert not path.exists()
+
+
+@with_graph
+def test_a_graph_that_cannot_be_written_is_reported_and_recall_goes_on(store, ids, embedder):
+    graph.discard(store)
+    store.folder("cache").rmdir()
+    store.folder("cache").write_text("in the way")
+    with pytest.raises(UnavailableError, match="Cannot make"):
+        indexing.catch_up(store, embedder)
+    assert first_like(Recaller(store, embedder), embedder, "note 77") == "note 77"
