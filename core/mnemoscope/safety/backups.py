@@ -1,12 +1,13 @@
 """Whole, checked, owner-only copies of a store, taken while others write to it."""
 
+import glob
 import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,7 +16,7 @@ import apsw
 
 from mnemoscope.errors import InvalidInputError, StoreError, UnavailableError
 from mnemoscope.progress import Progress, no_progress
-from mnemoscope.safety.inspection import file_damage, raw_file
+from mnemoscope.safety.inspection import file_damage, raw_file, salvage
 from mnemoscope.store import Store, purge
 from mnemoscope.store.connection import connect_to_read, folder_beside
 from mnemoscope.store.failures import explaining
@@ -57,9 +58,7 @@ def next_path(store_path: Path, reason: str, now: float) -> Path:
     folder = folder_beside(store_path, "backups")
     with _writing_to(folder):
         folder.mkdir(mode=0o700, exist_ok=True)
-        for left in folder.glob(".*.partial"):  # by a process that was killed
-            if time.time() - left.stat().st_mtime > _ABANDONED_AFTER:
-                left.unlink()
+        _sweep(folder, "*")
     serial = max((backup.serial for backup in listed(store_path)), default=0) + 1
     return folder / f"{serial:04}-{to_datetime(now):{_STAMP}}-{reason}.db"
 
@@ -70,9 +69,9 @@ def back_up(store: Store, target: Path, progress: Progress = no_progress) -> Pat
     _check_target(store.path, target)
     with _appearing(target) as partial:
         _copy_pages(store.path, partial, progress)
-        if damage := file_damage(partial, progress):
+        if damage := _damage(partial, progress):
             raise StoreError(
-                f"The store {store.path} is damaged ({damage[0]}), so no backup was made and the earlier"
+                f"The store {store.path} is damaged ({damage}), so no backup was made and the earlier"
                 " ones are kept. Run `mnemoscope doctor --repair`."
             )
     if target.parent != store.folder("backups").resolve():
@@ -126,6 +125,7 @@ def _appearing(target: Path) -> Iterator[Path]:
     partial = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.partial")
     with _writing_to(target):
         target.parent.mkdir(parents=True, exist_ok=True)
+        _sweep(target.parent, glob.escape(target.name[:100]))
         partial.touch(mode=0o600)
         try:
             yield partial
@@ -135,6 +135,21 @@ def _appearing(target: Path) -> Iterator[Path]:
         finally:
             for suffix in ("", "-wal", "-shm", "-journal"):
                 Path(f"{partial}{suffix}").unlink(missing_ok=True)
+
+
+def _sweep(folder: Path, names: str) -> None:
+    """Remove the partial copies that killed processes have left."""
+    for left in folder.glob(f".{names}.????????.partial*"):
+        with suppress(FileNotFoundError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_AFTER:
+                left.unlink()
+
+
+def _damage(copy: Path, progress: Progress) -> str:
+    if findings := file_damage(copy, progress):
+        return findings[0]
+    unreadable = salvage(copy, "SELECT pos FROM journal WHERE NOT json_valid(body) LIMIT 1")
+    return "" if unreadable == [] else "its journal cannot be read whole"
 
 
 def _copy_pages(store_path: Path, target: Path, progress: Progress) -> None:

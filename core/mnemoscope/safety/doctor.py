@@ -53,7 +53,9 @@ def repair(path: Path, progress: Progress = no_progress, clock: Clock = time) ->
     try:
         kept, warnings = _rebuild_in_place(path, progress, clock) if in_store else (None, [])
     except (StoreError, *DAMAGE) as error:
-        return Diagnosis([*found, f"It cannot be rebuilt from its journal, and was left as it is: {error}"])
+        too_damaged = isinstance(error.__cause__ or error, DAMAGE)
+        reason = "It is too damaged to be rebuilt from its journal." if too_damaged else str(error)
+        return Diagnosis([*found, f"The store was left as it is. {reason}"])
     if _vector_problems(path, progress):
         with Store(path, clock) as store:
             health.repair(store, progress)
@@ -96,8 +98,10 @@ def _rebuild_in_place(path: Path, progress: Progress, clock: Clock) -> tuple[str
             kept = backups.keep_aside(path, "before-repair", clock(), progress)
             with scratch.beside_live():
                 rebuild.catch_up(scratch)
+                erased = scratch.meta("scrub")  # the copy of `meta` overwrites it
                 lost_tables = rebuild.copy_local_tables(scratch)
-            scratch.set_meta("scrub", "due")
+            if erased:
+                scratch.set_meta("scrub", erased)
             purge.scrub(scratch)
     warnings = [f"The table {name} could not be read, and starts empty." for name in lost_tables]
     if lost := [pos for pos, found in recovered.items() if not found]:

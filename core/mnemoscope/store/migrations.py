@@ -53,6 +53,7 @@ def _back_up(path: Path, backup: Path) -> None:
     reader = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)
     try:
         reader.execute("VACUUM INTO ?", (str(partial),))
+        partial.replace(backup)
     finally:
         reader.close()
-    partial.replace(backup)
+        partial.unlink(missing_ok=True)

@@ -1,3 +1,4 @@
+import os
 import stat
 import subprocess
 import sys
@@ -59,6 +60,15 @@ def test_a_backup_that_is_cut_short_leaves_the_earlier_one(store, saved, monkeyp
     assert (list(saved.parent.iterdir()), saved.read_bytes()) == ([saved], earlier)
 
 
+def test_what_a_killed_backup_left_is_swept_up_by_a_later_one(store, saved):
+    left, other = (saved.with_name(f".{name}.0123abcd.partial") for name in (saved.name, "another"))
+    for each in (left, other):
+        each.touch()
+        os.utime(each, (0, 0))
+    backups.back_up(store, saved)
+    assert set(saved.parent.iterdir()) == {saved, other}
+
+
 def test_a_backup_may_not_replace_the_store_or_a_folder(store, tmp_path):
     (tmp_path / "link").symlink_to(store.path)
     for target in (store.path, tmp_path / "link", Path(f"{store.path}-wal"), tmp_path):
@@ -92,14 +102,18 @@ def test_a_clock_set_back_neither_stops_backups_nor_rotates_out_the_new_ones(sto
     assert [each.serial for each in backups.listed(store.path)][:3] == [6, 5, 4]
 
 
-def test_a_damaged_store_pushes_out_no_good_backup(store, clock):
+@pytest.mark.parametrize("part", ["page", "entry"])
+def test_a_damaged_store_pushes_out_no_good_backup(store, clock, part):
     store.change_settings({"safety.backups_kept": 1, "safety.backup_weeks": 0})
     days_of_use(store, clock, 1)
     good = list(store.folder("backups").iterdir())
     remember(store, "Something new")
+    if part == "entry":
+        store.execute("UPDATE journal SET body = '{' WHERE pos = 1")
     offset = page_of(store, "refs")
     store.close()
-    smash(store.path, offset)
+    if part == "page":
+        smash(store.path, offset)
     clock.advance(2)
     with Store(store.path, clock) as damaged, pytest.raises(StoreError, match="no backup was made"):
         upkeep.run(damaged, no_progress)

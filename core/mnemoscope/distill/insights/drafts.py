@@ -84,10 +84,10 @@ def _example(calendar: Calendar, trait: Trait, on_days: int) -> int:
     """The note whose words are most usual for the trait."""
     uses = Counter(word for note in trait.notes for word in calendar.wordings[note].words)
 
-    def rank(note: int) -> tuple[bool, float, int]:
+    def rank(note: int) -> tuple[bool, float, int, int]:
         words = calendar.wordings[note].words
         usual = sum(uses[word] for word in words) / (len(words) + 0.5 + any(" " in word for word in words))
-        return bool(on_days >> calendar.places[note] & 1), usual, -note
+        return bool(on_days >> calendar.places[note] & 1), usual, -len(calendar.wordings[note].plain), -note
 
     return max(trait.notes, key=rank)
 
