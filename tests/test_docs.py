@@ -33,12 +33,16 @@ def commands(group=cli, path=()):
 def test_the_readmes_commands_do_what_it_says(tmp_path):
     [script] = blocks(PAGES[0].read_text(), "sh")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True)
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     assert re.search(r"contradiction .*8080.*9090", done.stdout)
 
 
-@pytest.mark.parametrize(("page", "printed"), [("README.md", "port 8444 0.46"), ("docs/commands.md", "prior     +0.300")])
+@pytest.mark.parametrize(
+    ("page", "printed"), [("README.md", "port 8444 0.46"), ("docs/commands.md", "prior     +0.300")]
+)
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys, page, printed):
     monkeypatch.chdir(tmp_path)
     for example in blocks((ROOT / page).read_text(), "python"):
