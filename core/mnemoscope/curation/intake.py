@@ -64,12 +64,8 @@ class Rehearsal:
         return intake.run()
 
 
-def memory_with_ref(store: Store, ref: str) -> str | None:
-    """The memory, purged or not, that a statement with this `ref` went into."""
-    return memories_by_ref(store, [digest(ref)]).get(digest(ref))
-
-
 def memories_by_ref(store: Store, digests: list[str]) -> dict[str, str]:
+    """The memory, purged or not, that each of these refs went into."""
     return _pairs(store, "SELECT ref, memory FROM json_each(?) JOIN refs ON ref = value", digests)
 
 

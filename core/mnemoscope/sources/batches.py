@@ -13,11 +13,15 @@ from mnemoscope.store import journal, memories
 from mnemoscope.store.bodies import DETAIL
 from mnemoscope.store.changes import Change, changing
 from mnemoscope.store.fold import fold
+from mnemoscope.store.memory_tables import text_key
 from mnemoscope.text import digest, normalised
-from mnemoscope.values import Statement
+from mnemoscope.values import TIER_OF, Statement
 
 BATCH = 2000
-_BATCH_CHARACTERS = 4_000_000
+_BATCH_CHARACTERS = 8_000_000
+_STORED_PER_SORTED = 16
+_MOST_SORTED = 64_000
+_SHARED_DIGITS = 4
 
 
 def reason_for(refused: Statement, error: InvalidInputError) -> str:
@@ -27,22 +31,33 @@ def reason_for(refused: Statement, error: InvalidInputError) -> str:
     return str(error) if refused.text.strip() else "entry with no text"
 
 
+def _ref_of(statement: Statement, ref: str) -> str:
+    """A digest of `ref`. A fact's starts as its id will, so that one sorting suits the indexes of both."""
+    key = text_key(statement.kind, statement.scope, statement.text) if statement.kind in TIER_OF else None
+    return key[:_SHARED_DIGITS] + digest(ref)[_SHARED_DIGITS:] if key else digest(ref)
+
+
 class Batches:
     """Statements wait here, from several files if they are small, until they fill a transaction."""
 
-    def __init__(self, target: Target, record: Callable[[], None]) -> None:
-        """`record` writes the import's own records, at the end of each transaction."""
+    def __init__(
+        self, target: Target, record: Callable[[bool], None], tell_progress: Callable[[], None]
+    ) -> None:
+        """`record` writes the import's own records in each transaction, and is told if nothing still waits."""
         self.target = target
-        self._record = record
+        self._record, self._tell_progress = record, tell_progress
         self._rehearsal = intake.Rehearsal(target.store)
         self._waiting: list[tuple[Statement, str, ImportReport]] = []
         self._characters = 0
+        self._room = self._room_for_sorting()
         self._unfinished = set(target.store.column("SELECT ref FROM unfinished_calls"))
 
     def add(self, statement: Statement, ref: str, report: ImportReport) -> None:
-        self._waiting.append((statement, digest(ref), report))
+        self._waiting.append((statement, _ref_of(statement, ref), report))
         self._characters += len(statement.text)
-        if len(self._waiting) >= BATCH or self._characters > _BATCH_CHARACTERS:
+        if statement.conversation or TIER_OF.get(statement.kind) == "episodic":
+            self._room = BATCH  # its place among its neighbours matters
+        if len(self._waiting) >= self._room or self._characters > _BATCH_CHARACTERS:
             self.flush()
 
     def add_exported(self, statement: Statement, memory_id: str, report: ImportReport) -> None:
@@ -62,10 +77,24 @@ class Batches:
         self._waiting = [each for each in self._waiting if each[-1] is not report]
 
     def flush(self) -> None:
-        waiting, self._waiting, self._characters = self._waiting, [], 0
-        if not waiting:
-            return
-        batch = list(self._prepared(waiting))
+        if len(self._waiting) > BATCH and self._room > BATCH:
+            self._waiting.sort(key=lambda each: each[1][:_SHARED_DIGITS])
+        while self._waiting:
+            batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
+            self._write(list(self._prepared(batch)))
+            self._tell_progress()
+        self._characters = 0
+        self._room = self._room_for_sorting()
+
+    def _room_for_sorting(self) -> int:
+        """How many loose facts may wait to be written in the order of their ids.
+
+        Ids are digests, so in a large store each row of a batch would dirty its own page of every index.
+        Sorting a number that grows with the store keeps the pages per row constant.
+        """
+        return max(BATCH, min(journal.last_pos(self.target.store) // _STORED_PER_SORTED, _MOST_SORTED))
+
+    def _write(self, batch: Sequence[tuple[Prepared, ImportReport]]) -> None:
         with self.transaction() as change:
             taken = self.take_in(change, [prepared for prepared, _ in batch])
             for (prepared, report), (memory_id, outcome) in zip(batch, taken, strict=True):
@@ -84,7 +113,7 @@ class Batches:
         with changing(target.store, target.label, target.actor, target.action) as change:
             yield change
             change.flush()
-            self._record()
+            self._record(not self._waiting)
 
     def take_in(self, change: Change | None, batch: Sequence[Prepared]) -> list[intake.Taken]:
         return intake.take_in(self.target.store, change, batch) if change else self._rehearsal.take_in(batch)

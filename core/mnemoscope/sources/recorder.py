@@ -59,11 +59,13 @@ class Recorder:
             total.include(report)
         return total
 
-    def write(self) -> None:
-        for reading in self._finished:
-            self._write_file(reading)
-            self._written.include(reading.report)
-        self._finished = []
+    def write(self, all_stored: bool) -> None:
+        """A file counts as read only once all that it gave is stored."""
+        if all_stored:
+            for reading in self._finished:
+                self._write_file(reading)
+                self._written.include(reading.report)
+            self._finished = []
         if self._origins:
             self._write_import()
 

@@ -40,10 +40,11 @@ class Run:
     def __init__(self, target: Target, recorder: Recorder) -> None:
         self._target = target
         self._recorder = recorder
-        self._batches = Batches(target, recorder.write)
+        self._batches = Batches(target, recorder.write, lambda: target.progress(*self._progress))
         self._resolve_scope = lru_cache(maxsize=1024)(partial(scopes.resolve, target.store))
         self._seen: set[str] = set()
         self._done = self._total = 0
+        self._progress = ("Reading", 0, 0)
 
     def read(self, found: Sequence[tuple[Origin, Path]]) -> ImportReport:
         sizes = [_size(path) for _, path in found]
@@ -64,7 +65,8 @@ class Run:
             pass  # which writes the records of files that gave no statement
 
     def _report_progress(self, name: str, position: int) -> None:
-        self._target.progress(f"Reading {name}", (self._done + position) // 1024, self._total // 1024)
+        self._progress = (f"Reading {name}", (self._done + position) // 1024, self._total // 1024)
+        self._target.progress(*self._progress)
 
     def _read_path(self, origin: Origin, path: Path) -> None:
         reading = self._recorder.begin(origin, path)

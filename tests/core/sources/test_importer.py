@@ -191,6 +191,14 @@ def test_a_cancelled_import_is_listed_and_goes_on(store, tmp_path, small_batches
     assert import_paths(store, [path]).added == 300 - kept
 
 
+def test_a_large_store_may_reorder_loose_facts_but_never_a_conversation(store, tmp_path, small_batches):
+    import_paths(store, [saved(tmp_path / "a.jsonl", facts(400))])
+    spoken = [{"text": f"Turn {n}", "conversation": "c"} for n in range(40)]
+    report = import_paths(store, [saved(tmp_path / "b.jsonl", facts(500) + lines(*spoken))])
+    assert (report.added, report.unchanged, len(set(texts(store)))) == (140, 400, 540)
+    assert texts(store)[-40:] == [each["text"] for each in spoken]
+
+
 def test_a_killed_import_resumes_with_nothing_lost_or_doubled(store, tmp_path):
     rows = [{"text": "yes", "speaker": "user", "conversation": f"c{n % 7}"} for n in range(8000)]
     path = saved(tmp_path / "a.jsonl", lines(*rows))
