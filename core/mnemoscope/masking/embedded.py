@@ -81,6 +81,7 @@ FINDERS = [
 FINDERS_OF_ANY_CASE = [
     finder(r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=_auth=))([\w%+/=-]{16,})", _credential),
     finder(r"kie(?<=cookie): ?([\w.-]{1,60}=[^\s\"';]{12,}+(?:; ?[\w.-]{1,60}=[^\s\"';]*+)*+)", _credential),
+    finder(r"fied by(?<=identified by) '([^'\n]{1,200})'", group_unless_placeholder),
     finder(r"bearer[ \t]{1,4}([\w.~+/-]{7,}[\w~+/-]=*)", _credential),
     finder(
         r"""zation(?<=authorization)[\\"']{0,3} ?[:=,] ?[\\"']{0,3}"""

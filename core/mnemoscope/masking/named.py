@@ -37,8 +37,10 @@ _ABOUT_A_SECRET = _words("""
     header prefix ref arn sha hash commit version policy pattern regex label error format fingerprint
 """)
 _CODE = re.compile(
-    r"[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[{].*)"  # a call or an index
-    r"|[&*!@]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_]*)+!?"  # an attribute
+    r"[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?!\(\d+\)?$)[(\[{].*"  # a call or an index
+    # An attribute, which says what it holds or where it is from. A passphrase may have dots too.
+    r"|(?=(?i:.*(?:pass|pw|token|key|secret|cred|auth|val|str|self|this|env|conf|cfg|settings|args|opt)))"
+    r"[&*!@]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]\w*)+!?"
     r"|[(\[{|].*"
 )
 _PLACE = re.compile(
@@ -126,7 +128,7 @@ def _assigned(text: str, name: str, sort: Sort, sign: str, start: int) -> Span |
     literal = in_quotes or name.startswith("-") or (sign == "=" and name.isupper())
     if sort == "doubtful":
         secret = _is_random(value) or (literal and name.isupper() and "_" in name and _is_mixed(value, 16))
-        secret |= name.lower() == "pass" and sign == "=" and _is_mixed(value, 6)
+        secret |= name in ("pass", "Pass") and _is_mixed(value, 6)
     elif (
         value.lower() in _ORDINARY
         or _TERM.fullmatch(value)
@@ -151,7 +153,7 @@ def _is_assigned_password(value: str, literal: bool, stands_alone: bool) -> bool
     if literal or not value.replace("_", "").isalpha():
         return True
     is_variable = _VARIABLE.fullmatch(value) and re.search(
-        r"(?i)_|pass|pw|secret|str|hash|value|input", value
+        r"(?i)pass|pw|cred|secret|str|hash|value|input", value
     )
     return stands_alone and not is_variable and not value.endswith(_INFLECTED)
 
@@ -171,7 +173,7 @@ def _said(text: str, sort: Sort, start: int, *, linked: bool) -> Span | None:
         least = 10 if linked else 20
         secret = _is_random(value) or (sort == "key" and _is_mixed(value, least) and " " not in value)
     elif not linked:
-        secret = _is_mixed(value, 6) and " " not in value
+        secret = (_is_mixed(value, 6) or (in_quotes and text[start] == "'")) and " " not in value
     elif in_quotes or _is_mixed(value, 5) or re.search(r"\w[!@#$%^&*+]+\w", value):
         secret = True
     else:
@@ -184,7 +186,7 @@ def _said(text: str, sort: Sort, start: int, *, linked: bool) -> Span | None:
 
 
 def _ends_there(text: str, place: int) -> bool:
-    return not re.match(r" [\w(|=]", text[place : place + 2])
+    return not re.match(r" (?!and |for |but )[\w(|=]", text[place : place + 5])
 
 
 def _is_mixed(value: str, least: int) -> bool:
@@ -202,7 +204,7 @@ def _is_random(value: str) -> bool:
 _NEXT = r"""(?=(?P<rest>[\w-]{0,24}+)(?:(?P<assigned>%s)[^\s]|%s))"""
 _SIGN = (
     r"""[\\"'`*\]]{0,3}+(?:: ?str(?:ing)?(?= ?=))?"""
-    r"[ \t]{0,24}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?[ \t]{0,24}+|>"
+    r"[ \t]{0,24}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?(?: [|>]-?\r?\n)?[ \t]{0,24}+|>"
 )
 _PROSE = r" (?:(?:is|was|has|for|of|to|on|in|at|set|changed|reset)\b|[^\s\d]{0,40}+\d)"
 

@@ -10,6 +10,7 @@ from mnemoscope.review.pairing import Pair
 from mnemoscope.review.proposals import Proposal, propose
 from mnemoscope.store import Store, memories
 from mnemoscope.store.changes import changing
+from mnemoscope.times import to_seconds
 from mnemoscope.values import Record
 
 _PER_TRANSACTION = 40
@@ -26,7 +27,7 @@ def pair_finding(pair: Pair) -> Finding:
     build = contradiction_proposal if pair.verdict.kind == "contradiction" else duplicate_proposal
 
     def proposal(records: list[Record]) -> Proposal:
-        older, newer = sorted(records, key=lambda record: record.at)
+        older, newer = sorted(records, key=lambda record: to_seconds(record.at))
         return build(older, newer, pair.verdict.reason)
 
     return Finding({fact.id: fact.text for fact in facts}, proposal)

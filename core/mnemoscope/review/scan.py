@@ -12,7 +12,7 @@ from mnemoscope.review.index import Fact
 from mnemoscope.review.junk import junk_proposal
 from mnemoscope.review.language.comparing import compare
 from mnemoscope.review.language.flaws import Flaw, flaw_of
-from mnemoscope.review.language.stated import rules_stated_in
+from mnemoscope.review.language.stated import StatedRule, rules_stated_in
 from mnemoscope.review.proposals import Proposal, item_id
 from mnemoscope.review.rules import rule_identity, rule_proposal
 from mnemoscope.review.screening import held_proposal, reason_to_hold
@@ -122,7 +122,7 @@ def _stated_rules(store: Store, numbers: Sequence[int]) -> Iterator[Finding]:
             is_news = memory_id not in cited and len(cited) < _MOST_MESSAGES_CITED
             if is_news and not _is_known(store, scope, rule.text):
                 first_said = earlier[0].payload if cited else {}
-                shown = rule._make(first_said.get(name, value) for name, value in rule._asdict().items())
+                shown = StatedRule(*(first_said.get(name, value) for name, value in rule._asdict().items()))
                 texts = {record.id: record.text for record in memories.by_ids(store, cited)}
                 yield Finding(texts | {memory_id: text}, partial(rule_proposal, shown))
 

@@ -5,10 +5,12 @@ from mnemoscope.errors import CancelledError, InvalidInputError
 from mnemoscope.progress import no_progress
 from mnemoscope.review import pairing, queue, scan, upkeep
 from mnemoscope.store import memories, purge, undo
+from mnemoscope.sync.syncing import sync
 from mnemoscope.values import Statement
 from tests.core.distill.endpoint import Reply, completion, serving
 from tests.core.review.inbox import answer, facts, now, scanned
 from tests.support import remember, take_in
+from tests.sync_support import device
 
 PORTS = ("The API listens on port 8080", "The API listens on port 9090")
 
@@ -70,6 +72,21 @@ def test_an_answer_that_settles_nothing_changes_nothing(store, choice, text):
     with pytest.raises(InvalidInputError):
         answer(store, item, choice, text)
     assert queue.pending(store) == [item]
+
+
+def test_opposite_decisions_on_two_devices_meet_as_conflicts(store, tmp_path):
+    old, new = facts(store, *PORTS)
+    with device(tmp_path / "other" / "memory.db") as other:
+
+        def meet():
+            for each in (store, other, store):
+                sync(each, str(tmp_path / "shared"))
+
+        meet()
+        for each, kept in ((store, old), (other, new)):
+            answer(each, scanned(each)[0], kept.id)
+        meet()
+        assert {item.memory_ids for item in scanned(other, "sync")} == {(old.id,), (new.id,)}
 
 
 def test_a_reworded_fact_is_judged_anew(store):

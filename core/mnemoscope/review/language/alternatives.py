@@ -85,7 +85,7 @@ _FAMILIES = {
     "log level": "trace debug info warning error",
     "programming language": "python java kotlin go rust ruby php c# c++ swift scala elixir typescript"
     " javascript/node haskell dart",
-    "data format": "json xml yaml toml csv protobuf parquet ini",
+    "data format": "json xml yaml toml csv protobuf parquet ini plaintext",
     "API style": "rest graphql grpc soap",
     "web protocol": "http https",
     "transport protocol": "tcp udp",

@@ -18,7 +18,7 @@ LONGEST = 400
 
 UNSPECIFIC = frozenset(map(stem, meanings.UNSPECIFIC))
 
-_NEGATIVE_PREFIX = re.compile(r"non-?(\w{4,})|un(?!der|i[tqfo])(\w{3,}(?:ed|ble))")
+_NEGATIVE_PREFIX = re.compile(r"non-?(\w{4,})|un(?!der|i[tqfo])(\w{3,}(?:ed|ble)|paid|known|written)")
 
 
 @dataclass(slots=True)
@@ -153,7 +153,7 @@ class _ClaimReader:
         claim, word = self._claim, self._words[place]
         verb = "be" if word in lexicon.COPULAS else "have" if word in ("has", "had") else lemma(word)
         claim.verb = "use" if verb == "prefer" and claim.firm else verb
-        if self._take_modality(verb):
+        if not word.endswith("ing") and self._take_modality(verb):
             claim.verb = "need" if claim.mode == "need" else "use"
         elif claim.verb not in meanings.EMPTY_VERBS and word not in lexicon.AUXILIARIES:
             term = self._add(place, stem(verb))
@@ -180,7 +180,9 @@ class _ClaimReader:
             claim.hedged = True
         elif word in lexicon.DETERMINERS:
             self._determiner = word
-        elif word in lexicon.AUXILIARIES:
+        elif word in lexicon.AUXILIARIES and (
+            place <= self._predicate.verb or self._written[place].islower()
+        ):
             claim.ought |= word in ("must", "should", "shall")
             claim.firm |= claim.ought
             self._take_modality(word)
@@ -211,14 +213,16 @@ class _ClaimReader:
             if word != "of" and self._words[place - 1] != CONTRAST:
                 stays = not in_predicate or self._role == "condition"
                 self._begin(self._role if stays else "adjunct", word)
-            if word in lexicon.MEANINGFUL_PREPOSITIONS and not self._names_a_means(place):
+            if word in lexicon.MEANINGFUL_PREPOSITIONS and not self._is_interchangeable(place):
                 self._add(place, word)
         else:
             return word in (",", ":", "that")
         return True
 
-    def _names_a_means(self, place: int) -> bool:
-        """As in "over TLS", where "over 10 MB" is a bound."""
+    def _is_interchangeable(self, place: int) -> bool:
+        """As in "over TLS" and "hidden from users", where "with" or "to" would do as well."""
+        if self._words[place] == "from":
+            return self._claim.verb == "hide"
         return self._words[place] == "over" and [*self._written, ""][place + 1][:1].isupper()
 
     def _fold_opposites(self) -> None:

@@ -133,6 +133,8 @@ def _denies(denial: Claim, claim: Claim) -> bool:
     missing, added = _surplus(denial, claim.keys), _surplus(claim, denial.keys)
     if any(term.role != "subject" or term.key not in UNSPECIFIC for term in missing):
         return False
+    if denial.verb == "use" and [term.word for term in added] in (["eat"], ["drink"], ["write"], ["wear"]):
+        return True  # "avoids gluten", "eats gluten"
     # A general denial covers each particular case: "never deploys", "deploys on Fridays".
     shared = len(denial.keys & claim.keys) + (denial.verb == claim.verb == "use")
     same_verb = denial.verb == claim.verb or claim.verb == "use"

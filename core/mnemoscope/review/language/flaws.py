@@ -34,7 +34,8 @@ _STRANDS = re.compile(
 )
 _HALF_A_CLAUSE = re.compile(r"\b(?:when|if|unless|because|whenever) (?:the|a|an) (?:[a-z]+(?<!s)(?<!ed))$")
 _WANTS_MORE = re.compile(
-    r"\b(?:(?:depends?|relies|listens?|runs|based|hosted|deployed|focus\w*) on|(?:stored|located|written|lives) in"
+    r"\b(?:(?:depends?|relies|listens?|runs|based|hosted|deployed|focus\w*) on"
+    r"|(?:stored|located|written|lives) in"
     r"|requires|prefers|contains|includes|such as|as well as|rather than|always|very"
     r"|(?:sure|so|said|says|means|ensures?|mentioned|noted|requires?) that)$"
 )

@@ -15,7 +15,8 @@ SYNONYMS = aliases("""
     deploy/deployment limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ
     memory/ram standup/stand-up frontend/front-end backend/back-end website/site pr/prs
     automatic/automatically/automated manual/manually indent/indentation utf-8/utf8 usa/america uk/britain
-    nyc/new_york warning/warn sync/synchronous async/asynchronous width/wide weight/weigh
+    nyc/new_york warning/warn sync/synchronous async/asynchronous width/wide respect/honor/honour/obey
+    weight/weigh
 """)
 
 OPPOSITES = aliases("""
@@ -25,9 +26,9 @@ OPPOSITES = aliases("""
     secure/insecure visible/hidden/invisible online/offline present/absent complete/incomplete
     consistent/inconsistent correct/incorrect possible/impossible safe/unsafe pass/fail accept/reject/refuse
     agree/disagree trust/distrust connected/disconnected tolerant/intolerant alive/dead happy/unhappy
-    legal/illegal dependent/independent keep/delete/strip/discard/drop enforce/ignore approve/disapprove
-    win/lose direct/indirect frequent/infrequent accurate/inaccurate accessible/inaccessible
-    writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
+    legal/illegal dependent/independent keep/delete/strip/discard/drop respect/ignore/disregard
+    approve/disapprove win/lose direct/indirect frequent/infrequent accurate/inaccurate
+    accessible/inaccessible writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
 """)
 """Each word after the first of its group denies the first."""
 
@@ -49,7 +50,7 @@ MANY_VALUED = words("""
 """Verbs of which one thing can have many objects at once."""
 
 KINDRED_VERBS = [
-    words("live keep host deploy go put place hold base reside meet locate"),
+    words("live keep host deploy go put place hold base reside meet locate sit"),
     words("write build implement code develop make"),
     words("listen serve bind expose"),
     words("expire last keep take"),
@@ -64,7 +65,10 @@ KINDRED_VERBS = [
 ]
 """Verbs that ask the same question when all else is the same, and that a wording with "is" leaves out."""
 
-ONCE_ONLY = words("birth establish create graduate marry begin launch join die build")
+ONCE_ONLY = words("""
+    grow birth establish create graduate marry begin launch join die build install buy hire sign publish
+    write open
+""")
 """Verbs whose past tense has one answer: a person is born once."""
 
 ONE_VALUED = words("""
@@ -79,7 +83,7 @@ ONE_VALUED = words("""
 """)
 """A verb and the preposition, if any, after which only one answer is usual."""
 
-HELD_BY_ONE = words("own lead head chair captain")
+HELD_BY_ONE = words("own lead head chair captain maintain")
 
 ATTRIBUTES = words("""
     name nickname surname username title color language framework branch region zone timezone level version
@@ -90,8 +94,8 @@ ATTRIBUTES = words("""
     birthday deadline date day time age size length limit rate timeout ttl budget price count total value
     capital hometown city country employer job occupation role wife husband partner spouse doctor dentist
     landlord team venue major status priority channel convention codename interval duration period threshold
-    frequency target nationality library orm registry spelling backoff plan tier edition command syntax
-    scheme policy unit school university laptop browser runtime
+    frequency target nationality library orm registry spelling backoff plan tier edition command namespace
+    workspace account layout topic syntax scheme policy unit school university laptop browser runtime
 """)
 """Nouns that name a property with one value."""
 

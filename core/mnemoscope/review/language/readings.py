@@ -12,7 +12,7 @@ OPEN = "open"
 _INSTRUMENTS = ("with", "using", "via", "through")
 _ADJECTIVE_ENDINGS = ("ed", "ing", "ly", "ble", "ful", "ous", "ive", "less", "ent", "ant", "ic")
 _MACHINES = lexicon.words("server laptop machine computer phone host vm container production ci runner")
-_VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition layout indent")
+_VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition style scheme")
 _NAMED_QUALITIES = ("ful", "-only", "-based", "-compatible", "-compliant", "-safe", "-first")
 _STATES = frozenset({"enable", "open", "close", "use", "visible", "support"})
 
@@ -96,7 +96,8 @@ def _is_the_time(claim: Claim, term: Term) -> bool:
     ]
     if term.role == "object" and not objects:
         return True
-    if claim.verb in meanings.MANY_VALUED or claim.verb in _STATES - {"open", "close"} or claim.mode == "may":
+    is_a_habit = claim.verb in meanings.MANY_VALUED and not (claim.passive or claim.verb == "want")
+    if is_a_habit or claim.verb in _STATES - {"open", "close"} or claim.mode == "may":
         return False
     if claim.verb == "go" and any(each.preposition == "to" for each in claim.terms):
         return term.quantity is not None
@@ -164,6 +165,8 @@ def _is_one_of_several_platforms(claim: Claim, family: str) -> bool:
 
 def _adjunct_is_the_answer(claim: Claim, term: Term) -> bool:
     objects = claim.having("object")
+    if term.preposition == "into":
+        return claim.verb in ("merge", "go", "put", "compile")
     if claim.verb in ("be", "have", "use") and (objects or claim.verb == "use"):
         return False
     if f"{claim.verb}:{term.preposition}" in meanings.ONE_VALUED:
@@ -186,6 +189,8 @@ def _names(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
     objects = claim.having("object")
     if objects and _object_is_the_answer(claim, objects):
         yield OPEN, objects
+    elif _names_a_variety(claim, objects):
+        yield OPEN, objects[:-1]
     for phrase in dict.fromkeys(term.phrase for term in claim.having("adjunct")):
         terms = [
             term for term in claim.having("adjunct") if term.phrase == phrase and term.key != term.preposition
@@ -194,9 +199,23 @@ def _names(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
             yield OPEN, terms
 
 
+def _names_a_variety(claim: Claim, objects: list[Term]) -> bool:
+    """As in "follows the NumPy style" and "uses British spelling"."""
+    if len(objects) not in (2, 3) or any(term.quantity for term in objects) or claim.mode == "may":
+        return False
+    head = objects[-1]
+    is_one = head.word in meanings.ATTRIBUTES and not lexicon.is_plural(head.written)
+    is_specific = head.word in _VARIETIES or any(
+        term.word not in meanings.UNSPECIFIC for term in claim.having("subject")
+    )
+    return is_one and is_specific and claim.verb in ("use", "follow", "prefer", "run", "target", "want")
+
+
 def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     first = terms[0]
-    if first.determiner in lexicon.INDEFINITE or not _adjunct_is_the_answer(claim, first):
+    if first.determiner in lexicon.INDEFINITE:
+        return claim.verb == "live" and first.preposition == "in" and len(terms) == 1
+    if not _adjunct_is_the_answer(claim, first):
         return False
     is_named = any(term.is_name for term in terms)
     if f"{claim.verb}:{first.preposition}" in meanings.ONE_VALUED:
@@ -211,7 +230,10 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     is_the_one = first.determiner == "the" and len(terms) > 1 and terms[-1].word in meanings.ATTRIBUTES
     if first.preposition == "to":  # what is sent to one place may be sent to others too
         return is_the_one
-    is_its_manner = claim.passive or claim.verb in ("run", "listen", "go", "happen") or claim.firm
+    is_a_thing = any(term.word != "user" and not term.is_name for term in claim.having("subject")[-1:])
+    if is_a_thing and first.preposition in ("in", "at", "on", "from") and first.determiner == "the":
+        return not claim.having("object") and len(claim.having("adjunct")) == len(terms)
+    is_its_manner = claim.passive or claim.firm or is_a_thing
     return is_its_manner and (is_the_one or all(term.is_name for term in terms))
 
 
@@ -245,14 +267,18 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
         return False
     if claim.verb in ("use", "prefer") and claim.mode != "may":
         purposes = {term.preposition for term in claim.having("adjunct")}
-        is_a_variety = len(objects) > 1 and objects[-1].word in _VARIETIES
-        return "as" in purposes or is_a_variety or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
+        return "as" in purposes or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
     if f"{claim.verb}:" in meanings.ONE_VALUED:
         return claim.passive or all(term.is_name for term in objects)
     subject = claim.having("subject")
     if claim.verb != "be" or not subject:
-        return False
-    if all(term.is_name for term in objects) and not objects[-1].written.endswith(_NAMED_QUALITIES):
+        return claim.verb in ("run", "target") and bool(subject) and all(term.is_name for term in objects)
+    if len(objects) == 1 and all(lexicon.is_plural(terms[-1].written) for terms in (subject, objects)):
+        return bool(claim.having("subject")[:-1]) or objects[0].is_name  # "primary keys are integers"
+    is_slug = len(objects) == 1 and "-" in objects[0].written and names_a_property(subject)
+    if (is_slug or all(term.is_name for term in objects)) and not objects[-1].written.endswith(
+        _NAMED_QUALITIES
+    ):
         has_owner = len(subject) > 1 or bool(subject[0].determiner)
         return names_a_property(subject) or (has_owner and not claim.labelled)
     last = objects[-1].written

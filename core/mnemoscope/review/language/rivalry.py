@@ -1,6 +1,6 @@
 """Whether two readings answer one question, and with values that rule each other out."""
 
-from mnemoscope.review.language import alternatives, meanings
+from mnemoscope.review.language import alternatives, lexicon, meanings
 from mnemoscope.review.language.claims import UNSPECIFIC, Term
 from mnemoscope.review.language.quantities import differ
 from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_a_property, phrase_of
@@ -37,15 +37,14 @@ def _same_question(first: Reading, second: Reading) -> bool:
     if not all(len(added) <= 3 and all(_adds_nothing(each, term) for term in added) for each, added in sides):
         return False
     # Each wording may leave words out, but "size" for "count" or "cost" for "last" is another question.
-    verbs, subjects, nouns = (
-        all(any(fits(term) for term in added) for _, added in sides)
-        for fits in (
-            lambda term: term.role == "verb",
-            lambda term: term.key in UNSPECIFIC,
-            lambda term: term.role != "verb" and term.word not in _OPTIONAL,
-        )
-    )
-    return not (subjects or nouns) and (not verbs or _kindred_verbs(first, second))
+    in_both = {_part(term) for term in sides[0][1]} & {_part(term) for term in sides[1][1]}
+    return not in_both & {"subject", "noun"} and ("verb" not in in_both or _kindred_verbs(first, second))
+
+
+def _part(term: Term) -> str:
+    if term.role == "verb":
+        return "verb"
+    return "subject" if term.key in UNSPECIFIC else "optional" if term.word in _OPTIONAL else "noun"
 
 
 def _kindred_verbs(first: Reading, second: Reading) -> bool:
@@ -100,11 +99,13 @@ def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_
     ) or families & alternatives.TIMES:
         return False
     verbs = {first.claim.verb, second.claim.verb}
+    if _stand_apart(ours[0], theirs[0]):
+        return False
     if any(_gives_a_property(reading) for reading in (first, second)):
         return True
     if verbs == {"be"} and (families or bool(ours[0].preposition) != bool(theirs[0].preposition)):
         return bool(our_families & their_families)
-    if families & alternatives.PLATFORMS:  # things run on several
+    if families & alternatives.PLATFORMS and ours[0].role == "adjunct":  # things run on several
         return False
     if our_families and their_families:
         says_how = families & _MANNERS or verbs & {"build", "write", "use"}
@@ -123,3 +124,11 @@ def _gives_a_property(reading: Reading) -> bool:
     claim = reading.claim
     named = claim.having("object" if reading.value[0].role == "subject" else "subject")
     return claim.verb == "be" and not reading.value[0].preposition and names_a_property(named)
+
+
+def _stand_apart(ours: Term, theirs: Term) -> bool:
+    """Written by someone and in something; living in a flat and in Porto."""
+    if not (ours.preposition and theirs.preposition):
+        return False
+    is_any = [term.determiner in lexicon.INDEFINITE for term in (ours, theirs)]
+    return (ours.preposition == "by") != (theirs.preposition == "by") or is_any[0] != is_any[1]
