@@ -126,11 +126,9 @@ class KeywordIndex:
     def _holders(self, store: Store, term: str) -> Numbers:
         holders, known = self._postings.get(term, (parsed(""), 0))
         if known < (size := len(self._catalog)):
-            sql = (
-                "SELECT group_concat(rowid) FROM keywords WHERE keywords MATCH ? AND rowid >= ? AND rowid < ?"
-            )
+            sql = "SELECT group_concat(rowid) FROM keywords WHERE keywords MATCH ? AND rowid >= ?"
             forms = " OR ".join(map(keywords.quoted, FORMS.get(term, [term])))
-            added = parsed(store.value(sql, (forms, known, size)))
-            holders = np.concatenate([holders, added])
+            added = parsed(store.value(sql, (forms, known)))
+            holders = np.concatenate([holders, added[added < size]])
             self._postings[term], self._rows = (holders, size), self._rows + len(added) + 50
         return holders

@@ -100,7 +100,8 @@ def _outranked(recaller: Recaller, trace: Trace, record: Record, number: int) ->
     if coverage < store.settings.recall.strong_match and (reason := _below_threshold(trace, cosine)):
         return reason
     similarity = "" if cosine is None else f"a similarity of {cosine:.2f} and "
-    return f"Others ranked higher. It has {similarity}{coverage:.0%} of the query's keywords, by rarity."
+    share = f"{coverage:.0%}" if coverage else "none"
+    return f"Others matched better. It has {similarity}{share} of the query's keywords."
 
 
 def _below_threshold(trace: Trace, cosine: float | None) -> str:

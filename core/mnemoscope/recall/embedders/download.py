@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 from tqdm import tqdm  # type: ignore[import-untyped,unused-ignore]
 
 from mnemoscope.errors import CancelledError, UnavailableError
@@ -37,6 +37,8 @@ def download_minilm(folder: Path, progress: Progress, *, afresh: bool = False) -
     progress(_LABEL, 0, 0)
     try:
         folder.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Offline, this fails at once, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, MINILM_FILES[0]), token=False)
         for name in MINILM_FILES:
             hf_hub_download(
                 REPOSITORY, name, local_dir=folder, token=False, force_download=afresh, tqdm_class=Reporter
