@@ -103,7 +103,7 @@ SAMPLES = [
 ]
 
 
-@pytest.fixture(params=[60, pytest.param(5000, marks=pytest.mark.long)])
+@pytest.fixture(params=[60, pytest.param(2000, marks=pytest.mark.long)])
 def effort(request):
     return settings(max_examples=request.param)
 

@@ -12,6 +12,8 @@ from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.write_back.masks import without_secrets
 from mnemoscope.store.file_changes import FileChange, content_digest
 
+_CONTEXT_CHARACTERS = 200
+
 
 class Difference(NamedTuple):
     key: str
@@ -51,7 +53,11 @@ class Draft:
         known = list(secrets)
         old, new = (_lines(without_secrets(decode(each or b""), known)) for each in (before, after))
         old_name, new_name = ("/dev/null" if each is None else str(path) for each in (before, after))
-        self.diff += "".join(f"{line}\n" for line in unified_diff(old, new, old_name, new_name, lineterm=""))
+        # Long lines around a change would push it out of sight.
+        context = min(3, _CONTEXT_CHARACTERS * len(old) // max(sum(map(len, old)), 1))
+        self.diff += "".join(
+            f"{line}\n" for line in unified_diff(old, new, old_name, new_name, n=context, lineterm="")
+        )
 
     def payload(self, device: str) -> dict[str, Any]:
         """All that an approval is bound to."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from mnemoscope.sources.write_back.drafts import Draft
 
 
-_TICK, _TIME = "write_back_tick", "write_back_time"
+_TICK, _TIME = "write_back_tick:", "write_back_time"
 _LONGEST_LOOK = 2000
 """Changes that a poll looks through. With more, the step runs and moves its cursor."""
 _OWN = f"kind = '{KIND}' AND payload ->> 'device' = ?"
@@ -68,7 +68,7 @@ def refresh(store: Store, progress: Progress = no_progress) -> StepReport:
         offered = offer(store, draft, asked=(path, publishes) in waited.values())
         report.counts["write_backs"] += offered not in (None, *waited)
     with store.writing():
-        store.set_meta(_TICK, str(latest))
+        store.set_meta(_TICK + store.device, str(latest))
         store.set_meta(_TIME, str(now))
     return report
 
@@ -136,4 +136,5 @@ def _has_moved(item: Item) -> bool:
 
 
 def _cursor(store: Store) -> int:
-    return int(store.meta(_TICK) or 0)
+    # A restored store is a new device, which makes its items afresh.
+    return int(store.meta(_TICK + store.device) or 0)
