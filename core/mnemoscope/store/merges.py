@@ -7,14 +7,15 @@ from mnemoscope.store import projection
 from mnemoscope.store.connection import Store
 from mnemoscope.store.journal import to_json
 
+_LONGEST_RUN = 2000
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def record(store: Store, action: str, source: str, positions: Iterable[int]) -> None:
-    """Note that `action` brought the entries at these positions, at most a batch of them."""
+    """Note that `action` brought the entries at these positions."""
     runs: list[list[int]] = []
     for pos in sorted(positions):
-        if runs and runs[-1][1] == pos - 1:
+        if runs and runs[-1][1] == pos - 1 and pos - runs[-1][0] < _LONGEST_RUN:
             runs[-1][1] = pos
         else:
             runs.append([pos, pos])

@@ -14,7 +14,8 @@ from mnemoscope.values import Actor
 
 VERSION = 1
 """Of the entries. It moves when a new op or field must not be ignored."""
-BATCH = 2000
+BATCH = 8000
+"""Ids are random, so a commit rewrites much of each index. Smaller batches make a large merge superlinear."""
 BATCH_CHARACTERS = 4_000_000
 
 Key = tuple[str, str]

@@ -8,7 +8,7 @@ from mnemoscope.sources.reader import Applied, Item, Reader, Skip, Target
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.sync import archive
 from mnemoscope.sync.lino import document
-from mnemoscope.sync.lino.merge import BATCH, EventMerger
+from mnemoscope.sync.lino.merge import EventMerger
 from mnemoscope.values import GLOBAL
 
 _LOG_HEADER = re.compile(rf"\s*({document.LOG}|{document.BUNDLE})[ \t]*(\n|$)")
@@ -22,13 +22,18 @@ def _is_log(source: SourceFile) -> bool:
 def _apply_log(source: SourceFile, target: Target) -> Iterator[Item]:
     log = document.parse(source.text(), "It is no valid .lino log")
     merger = EventMerger(
-        target.store, source.origin, target.on_conflict, target.dry_run, target.scope or GLOBAL
+        target.store,
+        source.origin,
+        target.on_conflict,
+        target.dry_run,
+        target.scope or GLOBAL,
+        label=target.label,
+        actor=target.actor,
+        action=target.action,
+        progress=target.progress,
     )
-    merger.note_schema(log)
-    for start in range(0, len(log.events), BATCH):
-        target.progress(f"Reading {source.name}", start, len(log.events))
-        with merger.changing(target.label, target.actor, target.action) as change:
-            done = Counter(each.outcome for each in merger.take(change, log.events[start : start + BATCH]))
+    for taken in merger.merge(log):
+        done = Counter(each.outcome for each in taken)
         yield Applied(done["added"], done["unchanged"] + done["outdated"], done["revised"], done["contested"])
         yield Skip("purged memory", done["purged"])
         yield Skip("event that is too long", done["refused"])

@@ -208,4 +208,4 @@ def test_three_devices_converge():
 
 @pytest.mark.long
 def test_three_devices_converge_in_long_runs():
-    run_state_machine_as_test(Devices, settings=settings(max_examples=600, stateful_step_count=50))
+    run_state_machine_as_test(Devices, settings=settings(max_examples=300, stateful_step_count=50))

@@ -1,14 +1,15 @@
 """Merging outside events into the store, against the version that the outside was last known to have."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from mnemoscope.curation import edits, intake
 from mnemoscope.curation.statements import Prepared, prepare
 from mnemoscope.errors import InvalidInputError
+from mnemoscope.progress import Progress, no_progress
 from mnemoscope.sources.reader import OnConflict
 from mnemoscope.store import Store, journal, memories
 from mnemoscope.store.changes import Change, changing
@@ -19,7 +20,7 @@ from mnemoscope.sync.lino.document import LOG, SCHEMA, Document, Event, count_in
 from mnemoscope.sync.report import Effect, effect_of
 from mnemoscope.values import GLOBAL, Actor
 
-BATCH = 500
+BATCH = 5000
 SCHEMA_KEY = "lino_schema"
 
 Outcome = Literal["added", "revised", "contested", "unchanged", "outdated", "purged", "refused"]
@@ -56,27 +57,51 @@ class EventMerger:
     dry_run: bool = False
     scope: str = GLOBAL
     versions: Mapping[str, Version] = field(default_factory=dict)
+    label: str = ""
+    actor: Actor = "system"
+    action: str = ""
+    progress: Progress = no_progress
+    record: Callable[[range, Sequence[Taken]], None] | None = None
+    """Called in each batch's transaction, with the journal positions that it wrote."""
 
-    @contextmanager
-    def changing(self, label: str = "", actor: Actor = "system", action: str = "") -> Iterator[Change]:
-        if self.dry_run:
-            yield Change(self.store, actor, action)  # never flushed
-        else:
-            with changing(self.store, label, actor, action) as change:
-                yield change
+    def merge(self, log: Document) -> Iterator[list[Taken]]:
+        """The results of each batch, one for each event."""
+        store, schema = self.store, count_in(log.header.get(SCHEMA, ""))
+        if schema > count_in(store.meta(SCHEMA_KEY, "1")) and not self.dry_run:
+            store.set_meta(SCHEMA_KEY, str(schema))  # so that it is written with that schema again
+        for start in range(0, len(log.events), BATCH):
+            self.progress("Merging events", start, len(log.events))
+            events = {mapping.memory_id(event.id): event for event in log.events[start : start + BATCH]}
+            ready = self._prepared_ahead(events)
+            if self.dry_run:
+                yield self._take(Change(store, self.actor, ""), events, ready)  # never flushed
+                continue
+            with changing(store, self.label, self.actor, self.action) as change:
+                first = journal.last_pos(store) + 1
+                taken = self._take(change, events, ready)
+                if self.record:
+                    self.record(range(first, journal.last_pos(store) + 1), taken)
+            yield taken
 
-    def note_schema(self, document: Document) -> None:
-        """A log of schema 2 is written as schema 2 again."""
-        schema = count_in(document.header.get(SCHEMA, ""))
-        if schema > count_in(self.store.meta(SCHEMA_KEY, "1")) and not self.dry_run:
-            self.store.set_meta(SCHEMA_KEY, str(schema))
+    def _prepared_ahead(self, events: Mapping[str, Event]) -> dict[str, Prepared]:
+        """The new ones, so that masking them does not hold the write lock."""
+        sql = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT id FROM memories)"
+        ready = {}
+        for memory_id in self.store.column(sql, (journal.to_json(list(events)),)):
+            with suppress(InvalidInputError):  # `_take` reports it
+                ready[memory_id] = self._prepare(memory_id, events[memory_id])
+        return ready
 
-    def take(self, change: Change, events: Sequence[Event]) -> list[Taken]:
-        """One result for each event. Their ids must differ."""
-        new: list[Prepared] = []
-        taken = []
-        for event in events:
-            memory_id = mapping.memory_id(event.id)
+    def _prepare(self, memory_id: str, event: Event) -> Prepared:
+        prepared = prepare(mapping.statement_of(event, self.scope, self.origin), self.store.clock())
+        # With no key, the ref becomes the id: an event is its own memory, whatever it says.
+        return Prepared(prepared.body, None, memory_id, prepared.held_because)
+
+    def _take(
+        self, change: Change, events: Mapping[str, Event], ready: Mapping[str, Prepared]
+    ) -> list[Taken]:
+        new, taken = [], []
+        for memory_id, event in events.items():
             held = journal.about(self.store, memory_id)
             try:
                 if state := fold(held):
@@ -84,11 +109,9 @@ class EventMerger:
                 elif any(entry.op == "purge" for entry in held):
                     taken.append(Taken(memory_id, "purged"))
                 else:
-                    prepared = prepare(mapping.statement_of(event, self.scope, self.origin), change.at)
-                    # With no key, the ref becomes the id: an event is its own memory, whatever it says.
-                    new.append(Prepared(prepared.body, None, memory_id, prepared.held_because))
+                    new.append(ready.get(memory_id) or self._prepare(memory_id, event))
                     taken.append(
-                        Taken(memory_id, "added", (), Effect("add", memory_id, prepared.body["text"]))
+                        Taken(memory_id, "added", (), Effect("add", memory_id, new[-1].body["text"]))
                     )
             except InvalidInputError as error:
                 taken.append(Taken(memory_id, "refused", reason=str(error)))
@@ -153,12 +176,8 @@ def import_posted(store: Store, content: bytes) -> dict[str, Any]:
     if not content.strip():
         raise InvalidInputError(f"The body is empty. Post a {LOG} document.")
     log = decode(content, "The document")
-    merger = EventMerger(store, "a .lino client")
-    merger.note_schema(log)
-    taken: list[Taken] = []
-    for start in range(0, len(log.events), BATCH):
-        with merger.changing() as change:
-            taken += merger.take(change, log.events[start : start + BATCH])
-    outcomes = Counter(each.outcome for each in taken)
+    outcomes = Counter(
+        each.outcome for taken in EventMerger(store, "a .lino client").merge(log) for each in taken
+    )
     result = {"object": "memory.import", "added": outcomes["added"], "total": memories.stats(store).memories}
     return result | ({"refused": outcomes["refused"]} if outcomes["refused"] else {})

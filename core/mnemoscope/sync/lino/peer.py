@@ -18,7 +18,7 @@ from mnemoscope.sync import peers
 from mnemoscope.sync.client import Client
 from mnemoscope.sync.lino import document, export, mapping
 from mnemoscope.sync.lino.document import Document, Event
-from mnemoscope.sync.lino.merge import BATCH, EventMerger, Version
+from mnemoscope.sync.lino.merge import BATCH, EventMerger, Taken, Version
 from mnemoscope.sync.peers import Peer
 from mnemoscope.sync.receiving import Merge
 from mnemoscope.text import counted, digest
@@ -112,19 +112,23 @@ class LinoSync:
         digests = {memory: seen for memory, seen, _, _ in rows}
         versions = {memory: Version(writes, heads.split()) for memory, _, writes, heads in rows}
         moved = {each: event for each, event in self._theirs.items() if digests.get(each) != _digest(event)}
-        merger = EventMerger(self._store, self._peer.address, dry_run=self._report.dry_run, versions=versions)
-        merger.note_schema(log)
-        events, outdated = list(moved.values()), set()
-        for start in range(0, len(events), BATCH):
-            self._progress("Receiving", start, len(events))
-            with merger.changing() as change:
-                first = journal.last_pos(self._store) + 1
-                taken = merger.take(change, events[start : start + BATCH])
-                if not self._report.dry_run:
-                    self._merge.record(range(first, journal.last_pos(self._store) + 1))
-                    # An outdated one is looked at again until the peer has taken our correction.
-                    merged = (each for each in taken if each.outcome not in ("refused", "outdated"))
-                    self._save([(each.id, moved[each.id], each.heads) for each in merged])
+
+        def record(positions: range, taken: Sequence[Taken]) -> None:
+            self._merge.record(positions)
+            # An outdated one is looked at again until the peer has taken our correction.
+            merged = (each for each in taken if each.outcome not in ("refused", "outdated"))
+            self._save([(each.id, moved[each.id], each.heads) for each in merged])
+
+        merger = EventMerger(
+            self._store,
+            self._peer.address,
+            dry_run=self._report.dry_run,
+            versions=versions,
+            progress=self._progress,
+            record=record,
+        )
+        outdated = set()
+        for taken in merger.merge(replace(log, events=list(moved.values()))):
             for each in taken:
                 if each.outcome == "outdated":
                     outdated.add(each.id)
@@ -159,8 +163,8 @@ class LinoSync:
             self._agreed.append((memory_id, event, state.revisions().heads() if state.edits else ()))
 
     def _finish(self, content: bytes | None) -> None:
-        for start in range(0, len(self._agreed), 10 * BATCH):
-            self._save(self._agreed[start : start + 10 * BATCH])
+        for start in range(0, len(self._agreed), BATCH):
+            self._save(self._agreed[start : start + BATCH])
         mark = "" if self._report.warnings else content_digest(content) or ""  # a warning is worth repeating
         peers.update(self._store, self._peer, sent_to=self._sent_to, mark=mark)
 
