@@ -43,7 +43,7 @@ class Batches:
     def __init__(
         self, target: Target, record: Callable[[bool], None], tell_progress: Callable[[], None]
     ) -> None:
-        """`record` writes the import's own records in each transaction, and is told if nothing still waits."""
+        """`record` writes the import's records in each transaction, and is told if nothing still waits."""
         self.target = target
         self._record, self._tell_progress = record, tell_progress
         self._rehearsal = intake.Rehearsal(target.store)

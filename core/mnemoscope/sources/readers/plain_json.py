@@ -10,26 +10,29 @@ from mnemoscope.sources.reader import Item, Reader, Skip
 from mnemoscope.sources.readers import rows
 from mnemoscope.sources.source_file import SourceFile
 
+_SUFFIXES = (".jsonl", ".ndjson")
 _SPREAD = re.compile(r"\s*+(\[\s*+\{|\{ *\n)")
 _FIRST_OBJECT_HAS_TEXT = re.compile(r'\s*+\[?\s*+\{[^{}]*"\s*+text\s*"\s*:', re.IGNORECASE)
 
 
 def _is_lines(source: SourceFile) -> bool:
-    return source.suffix in (".jsonl", ".ndjson") or source.head.lstrip().startswith("{")
+    """Whether each object has a line, as opposed to an array or objects that spread over several."""
+    return not _SPREAD.match(source.head) and (source.suffix in _SUFFIXES or _has_text_lines(source))
 
 
 def _has_text_lines(source: SourceFile) -> bool:
-    if not _is_lines(source) or _SPREAD.match(source.head):
-        return False
-    return any("text" in rows.fields_of(tuple(row)) for row in source.first_records)
+    may_be_lines = source.suffix in _SUFFIXES or source.head.lstrip().startswith("{")
+    return may_be_lines and any("text" in rows.fields_of(tuple(row)) for row in source.first_records)
 
 
 def _detect(source: SourceFile) -> bool:
-    return _has_text_lines(source) or bool(_FIRST_OBJECT_HAS_TEXT.match(source.head))
+    if _FIRST_OBJECT_HAS_TEXT.match(source.head):
+        return True
+    return not _SPREAD.match(source.head) and _has_text_lines(source)
 
 
 def _read(source: SourceFile) -> Iterator[Item]:
-    if _has_text_lines(source):
+    if _is_lines(source):
         return rows.statements(source, lambda: _fields(json_lines.numbered_records(source)), "line")
     return rows.statements(source, lambda: _fields(enumerate(_spread_objects(source), 1)), "row")
 

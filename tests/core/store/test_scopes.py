@@ -1,0 +1,30 @@
+import pytest
+
+from mnemoscope.errors import InvalidInputError
+from mnemoscope.store import scopes
+from tests.support import remember
+
+
+def test_a_subfolder_and_a_worktree_belong_to_their_repository(tmp_path):
+    private = tmp_path / "shop/.git/worktrees/fix"
+    for folder in (private, tmp_path / "shop/api", tmp_path / "fix"):
+        folder.mkdir(parents=True)
+    (private / "commondir").write_text("../..\n")
+    (tmp_path / "fix/.git").write_text(f"gitdir: {private}\n")
+    folders = ("shop", "shop/api", "fix", "shop/.claude/worktrees/gone")
+    assert {scopes.project_of(str(tmp_path / each)) for each in folders} == {str(tmp_path / "shop")}
+
+
+def test_a_repository_of_dotfiles_does_not_make_the_home_folder_one_project(home):
+    for name in (".git", "notes"):
+        (home / name).mkdir()
+    assert scopes.project_of(str(home / "notes")) == str(home / "notes")
+
+
+def test_two_folders_of_one_name_are_two_projects(store):
+    remember(store, "One", scope="/w/shop/api")
+    assert scopes.resolve(store, "api") == "/w/shop/api"
+    remember(store, "Two", scope="/w/bank/api")
+    with pytest.raises(InvalidInputError, match="/w/bank/api or /w/shop/api"):
+        scopes.resolve(store, "api")
+    assert sorted(scopes.display_names(scopes.counts(store)).values()) == ["bank/api", "shop/api"]
