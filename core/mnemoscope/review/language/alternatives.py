@@ -11,10 +11,13 @@ _FAMILIES = {
     "language": "english czech danish finnish norwegian hungarian romanian vietnamese thai german french"
     " spanish italian portuguese dutch swedish polish russian ukrainian turkish arabic hebrew hindi"
     " chinese/mandarin japanese korean greek",
-    "country": "usa canada mexico brazil argentina chile peru colombia uk/england/scotland/wales ireland"
-    " france germany spain portugal italy netherlands belgium switzerland austria poland czechia sweden"
-    " norway denmark finland iceland greece turkey ukraine russia israel egypt nigeria kenya india"
-    " pakistan china japan korea vietnam thailand indonesia australia",
+    "country": "croatia serbia slovenia slovakia hungary romania bulgaria estonia latvia lithuania"
+    " luxembourg malta cyprus morocco tunisia ghana ethiopia tanzania iran iraq qatar nepal bangladesh"
+    " malaysia singapore philippines taiwan cuba ecuador uruguay bolivia venezuela usa canada mexico"
+    " brazil argentina chile peru colombia uk/england/scotland/wales ireland france germany spain portugal"
+    " italy netherlands belgium switzerland austria poland czechia sweden norway denmark finland iceland"
+    " greece turkey ukraine russia israel egypt nigeria kenya india pakistan china japan korea vietnam"
+    " thailand indonesia australia",
     "state": "california texas florida oregon colorado ohio illinois massachusetts arizona michigan"
     " virginia ontario quebec bavaria",
     "continent": "europe/eu asia africa",
@@ -26,6 +29,8 @@ _FAMILIES = {
     "drink": "tea coffee",
     "animal": "cat dog",
     "fuel": "electric diesel petrol/gasoline",
+    "tenure": "rent own",
+    "mobile framework": "flutter react_native swiftui xamarin ionic",
     "seat": "window aisle",
     "transport": "bus train/subway/metro car bike/bicycle foot",
     "channel": "email phone/call slack sms/text",
@@ -55,7 +60,7 @@ _FAMILIES = {
     "place in line": "first last",
     "control": "automatic manual",
     "timing": "sync async",
-    "concurrency": "parallel/concurrently sequentially/serially/sequential",
+    "concurrency": "parallel/concurrently sequentially/serially/sequential randomly",
     "threading": "single-threaded multi-threaded/multithreaded",
     "loading": "lazy/lazily eager/eagerly",
     "typing": "static/statically dynamic/dynamically",

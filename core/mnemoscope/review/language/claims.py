@@ -222,7 +222,7 @@ class _ClaimReader:
     def _is_interchangeable(self, place: int) -> bool:
         """As in "over TLS" and "hidden from users", where "with" or "to" would do as well."""
         if self._words[place] == "from":
-            return self._claim.verb == "hide"
+            return self._claim.verb in ("hide", "exclude", "omit")
         return self._words[place] == "over" and [*self._written, ""][place + 1][:1].isupper()
 
     def _fold_opposites(self) -> None:

@@ -94,8 +94,9 @@ ATTRIBUTES = words("""
     birthday deadline date day time age size length limit rate timeout ttl budget price count total value
     capital hometown city country employer job occupation role wife husband partner spouse doctor dentist
     landlord team venue major status priority channel convention codename interval duration period threshold
-    frequency target nationality library orm registry spelling backoff plan tier edition command namespace
-    workspace account layout topic syntax scheme policy unit school university laptop browser runtime
+    frequency target nationality library orm registry spelling backoff plan tier edition command supervisor
+    advisor coach namespace workspace account layout topic syntax scheme policy unit school university
+    laptop browser runtime
 """)
 """Nouns that name a property with one value."""
 

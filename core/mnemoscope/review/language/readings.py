@@ -131,7 +131,7 @@ def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
         is_chosen = claim.verb == "use" and claim.passive and claim.mode != "may"
         return is_chosen or (_subject_is_the_answer(claim) and len(claim.having("subject")) == 1)
     if term.role == "verb":
-        return family in ("marital status", "merge style", "support", "direction", "dedication")
+        return family in ("marital status", "merge style", "support", "direction", "dedication", "tenure")
     if term.role not in ("object", "adjunct") or not claim.verb:
         return False
     if family in alternatives.TIMES:
@@ -214,7 +214,8 @@ def _names_a_variety(claim: Claim, objects: list[Term]) -> bool:
 def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     first = terms[0]
     if first.determiner in lexicon.INDEFINITE:
-        return claim.verb == "live" and first.preposition == "in" and len(terms) == 1
+        is_a_home = claim.verb == "live" and first.preposition == "in" and len(terms) == 1
+        return is_a_home or (claim.passive and first.preposition == "as" and claim.verb != "use")
     if not _adjunct_is_the_answer(claim, first):
         return False
     is_named = any(term.is_name for term in terms)
@@ -234,7 +235,7 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     if is_a_thing and first.preposition in ("in", "at", "on", "from") and first.determiner == "the":
         return not claim.having("object") and len(claim.having("adjunct")) == len(terms)
     is_its_manner = claim.passive or claim.firm or is_a_thing
-    return is_its_manner and (is_the_one or all(term.is_name for term in terms))
+    return is_its_manner and (is_the_one or all(term.is_name or family_of(term) for term in terms))
 
 
 def _is_a_tool(terms: list[Term]) -> bool:

@@ -115,6 +115,8 @@ def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_
         return False
     if "use" in verbs or "subject" in (ours[0].role, theirs[0].role) or ours[-1].key == theirs[-1].key:
         return True
+    if ours[0].preposition == theirs[0].preposition == "as":
+        return True
     if families:
         return "build" not in verbs
     return is_named[0] == is_named[1]

@@ -11,8 +11,11 @@ from mnemoscope.review.language.meanings import SYNONYMS
 
 CONTRAST = "instead_of"
 
+_ABBREVIATIONS = ("e.g", "i.e", "vs", "Dr", "Mr", "Mrs", "Ms", "Prof", "St", "approx")
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!\b[DM][rs]\.)\s+(?=[^a-z])|\s*\n\s*"
+    r"(?<=[.!?])"
+    + "".join(rf"(?<!\b{re.escape(each)}\.)" for each in _ABBREVIATIONS)
+    + r"\s+(?=[^a-z])|\s*\n\s*"
 )
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(
@@ -75,6 +78,8 @@ _IDIOMS = {
     r"grew up": "grew",
     r"(?:is|are) (?:licensed|released) under": "license is",
     r"plain text": "plaintext",
+    r"out of order": "not working",
+    r"react native": "React_Native",
     r"by hand": "manually",
     r"every other": "every 2",
     r"biweekly|fortnightly": "every 2 weeks",
@@ -127,6 +132,9 @@ def lemma(word: str) -> str:
     """The dictionary form of a lower-case word, or of the word that stands for its synonyms."""
     if word in SYNONYMS:
         return SYNONYMS[word]
+    first, hyphen, last = word.rpartition("-")
+    if hyphen and first and (verb := lexicon.verb_of(last)) and not last.endswith("ed"):
+        return f"{first}-{verb}"  # "force-pushing" is "force-push"
     plain = lexicon.verb_of(word) or word
     if plain == word and word.isalpha() and lexicon.is_plural(word):
         plain = word[:-3] + "y" if word.endswith("ies") and word[:-1] not in SYNONYMS else word[:-1]
