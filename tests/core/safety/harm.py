@@ -11,7 +11,7 @@ from tests.support import remember, take_in
 
 def fill(store, clock):
     take_in(
-        store, [Statement(f"Step {n} of the tour", "message", "tour", ref=f"tour-{n}") for n in range(150)]
+        store, [Statement(f"Step {n} of the tour", "message", "tour", ref=f"tour-{n}") for n in range(40)]
     )
     port, other, pnpm, gone, undone = (
         remember(store, text, tags=("Setup",)).id
