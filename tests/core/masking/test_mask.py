@@ -46,6 +46,7 @@ The password is required.
 The password is stored in 1Password
 The password is base64-encoded
 The password is wrong
+The password is case-insensitive
 Password: must have 12 characters
 The password policy is strict
 The token is valid for 3600 seconds
