@@ -30,6 +30,8 @@ def scope_of_memory(origin: str) -> str:
     folder = Path(origin).parent
     if folder.name == "memory" and folder.parent.parent.name == "projects":
         return _project_behind(folder.parent)
+    if folder.name == "memory" and folder.parent.parent.parts[-2:] == (".gemini", "tmp"):
+        return folder.parent.name
     owner = _governed_folder(origin)
     if owner is None:
         return GLOBAL

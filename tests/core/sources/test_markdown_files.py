@@ -45,6 +45,14 @@ def test_a_project_that_is_gone_is_known_from_its_transcripts(store, home):
     assert (found.scope, found.conversation, found.at) == ("/gone/my.shop", "s1", "2026-01-02T03:04:05Z")
 
 
+@pytest.mark.parametrize(("folder", "scope"), [("notes", "global"), (".gemini/tmp/shop/memory", "shop")])
+def test_memory_kept_elsewhere_is_found_by_its_index(store, home, folder, scope):
+    save(home / folder / "MEMORY.md", "- [CI](ci.md)\n")
+    save(home / folder / "ci.md", "CI is slow.\n")
+    imported(store, home / folder)
+    assert texts(store, scope=scope) == ["CI is slow."]
+
+
 def test_instructions_apply_where_they_lie(store, home, project):
     save(project / ".claude" / "CLAUDE.md", "- Use pnpm\n")
     save(project / ".cursor" / "rules" / "sql.mdc", "---\nglobs: **/*.sql\n---\n- Names are singular\n")

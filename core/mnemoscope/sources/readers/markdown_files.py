@@ -33,8 +33,15 @@ def key_of(found: Document, origin: str) -> str:
 def _is_auto_memory(source: SourceFile) -> bool:
     folder = Path(source.origin).parent
     lies_there = folder.name in _MEMORY_FOLDERS or folder.parent.name in _MEMORY_FOLDERS - {"memory"}
+    # A setting can move the folder anywhere, and its index then gives it away.
+    lies_there = lies_there or (source.suffix == ".md" and _is_in_index(source))
     is_known = source.name.upper().startswith("MEMORY.MD") or (lies_there and source.suffix == ".md")
     return (is_known and _is_text(source)) or is_topic(front_matter(source.head))
+
+
+def _is_in_index(source: SourceFile) -> bool:
+    index = source.path and source.path.with_name("MEMORY.md")
+    return bool(index and index.is_file() and f"]({source.name})" in SourceFile.at(index).head)
 
 
 def _is_cursor_rule(source: SourceFile) -> bool:
