@@ -37,6 +37,8 @@ class Context(QObject):
     alerted = Signal(str, bool)
     page_wanted = Signal(str, object)
     demo_wanted = Signal()
+    closing = Signal()
+    """The last chance to write."""
 
     def __init__(self, path: Path, first: Overview) -> None:
         super().__init__()
@@ -150,6 +152,7 @@ class Context(QObject):
         return not self.jobs and not any(lane.unanswered for lane in self._lanes())
 
     def close(self) -> None:
+        self.closing.emit()
         self._timer.stop()
         self.caretaker.stop()
         for job in self.jobs:

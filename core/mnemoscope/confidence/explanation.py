@@ -10,7 +10,7 @@ from mnemoscope.confidence import model
 from mnemoscope.confidence.evidence import DOWN, UP
 from mnemoscope.confidence.model import Case, Factor
 from mnemoscope.confidence.timeline import Timeline, timeline
-from mnemoscope.curation.history import SOURCE_NAMES, Event, history
+from mnemoscope.curation.history import Event, history
 from mnemoscope.errors import NotFoundError
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.store import Store, journal, memories
@@ -99,7 +99,7 @@ def _reasons(case: Case, record: Record, at: float, settings: ConfidenceSettings
         "prior": "Where every memory starts",
         "evidence": f"{counted(len(stated), 'statement')}, echoes aside" if stated else "Not stated yet",
         "source": ", ".join(
-            f"{SOURCE_NAMES[source]} counts {settings.reliability(source):g}" for source in sources
+            f"{source} × {settings.reliability(source):g}" for source in sources
         ).capitalize(),
         "age": _age_reason(case, at - max(stated, default=at), settings),
         "feedback": f"{record.up:,} up, {record.down:,} down" if record.up + record.down else "No votes",

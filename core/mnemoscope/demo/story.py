@@ -28,6 +28,7 @@ Deed = tuple[float, Callable[[], object]]
 """How many days ago it happened, and what."""
 
 _DIARY_DAYS, _TRAFFIC_DAYS, _RECALLS_A_DAY = 84, 14, 24
+_USED = 0.75  # the chance that the agent uses a perfect hit
 _COLUMNS = ("gift_note", "courier", "vat_number", "pickup_point")
 
 
@@ -118,9 +119,8 @@ class _Story:
         found = self._recaller.recall(
             self._random.choice(self._script["queries"]), scope=self._shop, actor="agent"
         )
-        records.report_usage(
-            self._store, found.recall_id, [hit.id for hit in found.hits[: self._random.randint(1, 2)]]
-        )
+        used = [hit.id for hit in found.hits if self._random.random() < hit.score * _USED]
+        records.report_usage(self._store, found.recall_id, used)
 
     def _import(self, name: str, content: str, scope: str | None = None) -> None:
         path = self._folder / name

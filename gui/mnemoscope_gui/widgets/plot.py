@@ -89,11 +89,15 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
     def label_axis(self, side: str, text: str) -> None:
         self.plotItem.getAxis(side).setLabel(html.escape(text))
 
-    def add_level(self, value: float, text: str, *, vertical: bool = False, tone: str = "muted") -> None:
+    def add_level(
+        self, value: float, text: str, *, vertical: bool = False, tone: str = "muted", at_start: bool = False
+    ) -> None:
         """A dashed line across the plot, such as a threshold or a bound."""
         line = pyqtgraph.InfiniteLine(value, 90 if vertical else 0, pen(tone, dashed=True, alpha=0.7))
-        anchors = [(0, 0), (0, 0)] if vertical else [(1, 1), (1, 1)]
-        note = pyqtgraph.InfLineLabel(line, "", position=1.0, anchors=anchors, color=theme.color(tone))
+        anchors = [(0, 0)] * 2 if vertical else [(not at_start, 1)] * 2
+        note = pyqtgraph.InfLineLabel(
+            line, "", position=0.01 if at_start else 1, anchors=anchors, color=theme.color(tone)
+        )
         note.format = text.replace("{", "{{").replace("}", "}}")
         note.setText(text)
         note.setFont(self.small_font())

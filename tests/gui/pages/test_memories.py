@@ -177,3 +177,11 @@ def test_a_saved_view_is_there_after_a_restart(open_window, ids):
     window = open_window()
     window.page.bar.views.setCurrentText("Mine")
     assert rows(window) == [TEXTS[2]]
+
+
+def test_closing_the_window_saves_an_edit_in_progress(open_window, store, ids):
+    window = open_window()
+    press(window, "E")
+    type_text(window, " or yarn")
+    window.close()
+    assert memories.get(store, ids[0]).text == TEXTS[0] + " or yarn"

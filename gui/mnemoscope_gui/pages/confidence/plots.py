@@ -153,7 +153,7 @@ class AgePlot(_SurveyPlot):
         )
         self.plotItem.addItem(self._density)
         self.plotItem.addItem(self._points)
-        self.add_level(self._healthy, "healthy")
+        self.add_level(self._healthy, "healthy", at_start=True)
         super().draw()
 
     def fill(self, survey: Survey) -> None:

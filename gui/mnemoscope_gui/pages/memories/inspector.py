@@ -74,6 +74,7 @@ class Inspector(QStackedWidget):
         )
         self.addWidget(panel(body))
         self.setMinimumWidth(340)
+        context.closing.connect(self.save_edit)
 
     def show_number(self, number: int | None, selected: int) -> None:
         """Ask for a memory. An edit in progress keeps the inspector on its own."""
