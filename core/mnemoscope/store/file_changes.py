@@ -1,6 +1,7 @@
 """Changing a file outside the store as part of an action, so that undo puts it back.
 
-Each version that is replaced is kept in the store's `versions` folder, under its digest.
+Each version that is replaced is kept in the store's `versions` folder, under its digest. One that holds a
+secret is kept beside its own file instead, so that no secret reaches the store's files.
 """
 
 import hashlib
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from mnemoscope.errors import StaleError, UnavailableError
 from mnemoscope.files import write_atomically
+from mnemoscope.masking import mask
 from mnemoscope.store.changes import Change
 from mnemoscope.store.connection import Store
 
@@ -60,10 +62,24 @@ def turn_files(store: Store, action: str, *, back: bool) -> None:
 
 
 def _kept_version(store: Store, path: str, digest: str | None) -> bytes | None:
-    content = None if digest is None else read_if_there(store.folder("versions") / digest)
-    if content_digest(content) != digest:
-        raise UnavailableError(f"The kept copy of {path} is missing from {store.folder('versions')}.")
-    return content
+    if digest is None:
+        return None
+    for place in places_of_version(store, Path(path), digest):
+        if content_digest(content := read_if_there(place)) == digest:
+            return content
+    raise UnavailableError(f"The kept copy of {path} is missing from {store.folder('versions')}.")
+
+
+def places_of_version(store: Store, path: Path, digest: str) -> tuple[Path, Path]:
+    """Where a version of a file is kept: without a secret in it, and with one."""
+    return store.folder("versions") / digest, path.with_name(f".{path.name}.{digest[:12]}.backup")
+
+
+def _keep_version(store: Store, path: Path, content: bytes) -> None:
+    # Without its NULs, UTF-16 reads well enough to find a secret in.
+    text = content.replace(b"\0", b"").decode(errors="replace")
+    places = places_of_version(store, path, str(content_digest(content)))
+    write_atomically(places[mask(text) != text], content, private=True)
 
 
 def _apply(store: Store, wanted: Sequence[FileChange]) -> None:
@@ -76,9 +92,7 @@ def _apply(store: Store, wanted: Sequence[FileChange]) -> None:
     try:
         for each, content in zip(wanted, present, strict=True):
             if content is not None:
-                write_atomically(
-                    store.folder("versions") / str(content_digest(content)), content, private=True
-                )
+                _keep_version(store, each.path, content)
             _put(each.path, each.content)
             written.append((each.path, content))
     except UnavailableError:

@@ -217,6 +217,9 @@ def test_secrets_stay_in_the_file_and_out_of_the_draft(store, file, name):
     apply(store)
     assert path.read_text() == content.replace("Mondays", "Fridays").replace("password=", "the word ")
     assert_adds_nothing(store, path)
+    undo.undo(store)
+    assert path.read_text() == content
+    assert TOKEN.encode() not in stored_bytes(store.path)
 
 
 @pytest.mark.parametrize(

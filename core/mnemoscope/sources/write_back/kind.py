@@ -32,8 +32,7 @@ class WriteBackKind(ReviewKind):
         draft = _as_offered(store, item)
         for memory_id, fact, revision in draft.wordings:
             record_wording(store, change, str(draft.path), memory_id, fact, revision)
-        backups = [str(store.folder("versions") / each.expected) for each in draft.files if each.expected]
-        return Outcome(f"Wrote {counted(len(draft.files), 'file')}", draft.files, {"backups": backups})
+        return Outcome(f"Wrote {counted(len(draft.files), 'file')}", draft.files)
 
     def shown(self, store: Store, item: Item) -> Item:
         """Adds `warnings` to the payload, and `blocked` with the reason if it cannot be applied now."""
