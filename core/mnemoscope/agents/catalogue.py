@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -15,8 +15,8 @@ class Agent:
     """The file that lists its MCP servers for every project."""
     folder: Callable[[], Path]
     """Exists once the agent has run on this computer."""
-    names_transport: bool = False
-    """Whether its entries say `"type": "stdio"`."""
+    extras: Mapping[str, str | int] = field(default_factory=dict)
+    """What its entry has besides the command, unless the user set it otherwise."""
     next_step: str = "Start a new session to use it."
 
 
@@ -73,7 +73,7 @@ AGENTS = {
             "Claude Code",
             lambda: moved("CLAUDE_CONFIG_DIR", Path.home()) / ".claude.json",
             claude_folder,
-            names_transport=True,
+            extras={"type": "stdio"},
         ),
         Agent(
             "claude-desktop",
@@ -82,13 +82,19 @@ AGENTS = {
             _claude_desktop_folder,
             next_step="Quit it fully and start it again.",
         ),
-        Agent("codex", "Codex", lambda: codex_folder() / "config.toml", codex_folder),
+        Agent(
+            "codex",
+            "Codex",
+            lambda: codex_folder() / "config.toml",
+            codex_folder,
+            extras={"startup_timeout_sec": 30},  # its default of 10 is short for a busy machine
+        ),
         Agent(
             "cursor",
             "Cursor",
             lambda: cursor_folder() / "mcp.json",
             cursor_folder,
-            names_transport=True,
+            extras={"type": "stdio"},
             next_step="Restart it to use it.",
         ),
         Agent("gemini", "Gemini CLI", lambda: gemini_folder() / "settings.json", gemini_folder),

@@ -148,7 +148,7 @@ def _entry(store: Store, agent: Agent, present: Any) -> dict[str, Any]:
     """Whatever else the user put in the entry, such as a timeout, stays."""
     entry = dict(present) if isinstance(present, dict) else {}
     command, *words = launcher()
-    entry |= {"type": "stdio"} if agent.names_transport else {}
+    entry |= {key: value for key, value in agent.extras.items() if key not in entry}
     entry |= {"command": command, "args": [*words, "--store", str(store.path), "mcp"]}
     if environment := _environment():
         entry["env"] = (entry["env"] if isinstance(entry.get("env"), dict) else {}) | environment
@@ -183,9 +183,10 @@ def _shown(entry: Any) -> Any:
     """The entry with only the values that this module writes; the user's own may be secrets."""
     if not isinstance(entry, dict):
         return _HIDDEN
-    shown: dict[str, Any] = dict.fromkeys(entry, _HIDDEN)
-    if entry.get("type") == "stdio":
-        shown["type"] = "stdio"
+    extras = [pair for agent in AGENTS.values() for pair in agent.extras.items()]
+    shown: dict[str, Any] = {
+        key: value if (key, value) in extras else _HIDDEN for key, value in entry.items()
+    }
     if isinstance(command := entry.get("command"), str) and Path(command).stem.startswith((SERVER, "python")):
         shown["command"] = command
     if isinstance(words := entry.get("args"), list):
