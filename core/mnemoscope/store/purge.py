@@ -11,6 +11,7 @@ from mnemoscope.store import journal, keywords, memories
 from mnemoscope.store.bodies import field_values, text_in
 from mnemoscope.store.changes import changing
 from mnemoscope.store.connection import Store
+from mnemoscope.store.file_changes import places_of_version
 
 _CHECKPOINT_PATIENCE = 20.0
 _TELLING = 12
@@ -74,10 +75,13 @@ def note_copy(store: Store, path: Path) -> None:
 def _copies(store: Store, since: float, texts: set[str], origins: set[str]) -> list[str]:
     named = [Path(each) for each in store.column("SELECT path FROM copies WHERE at >= ?", (since,))]
     named += [*store.folder("backups").glob("*"), *store.path.parent.glob(f"{store.path.name}.format-*")]
-    written = [Path(each) for each in store.column("SELECT DISTINCT path FROM file_changes")]
-    for path in [*store.folder("versions").glob("*"), *written]:
-        if _holds_any(path, texts):
-            named.append(path)
+    written = set(store.folder("versions").glob("*"))
+    for name, *versions in store.query("SELECT path, before, after FROM file_changes"):
+        written.add(Path(name))
+        written.update(
+            place for each in versions if each for place in places_of_version(store, Path(name), each)
+        )
+    named += [path for path in written if _holds_any(path, texts)]
     return sorted({str(path) for path in [*named, *map(Path, origins)] if _exists(path)})
 
 

@@ -5,6 +5,8 @@ from mnemoscope.errors import NotAllowedError, NotFoundError
 from mnemoscope.review import queue
 from mnemoscope.review.proposals import Proposal, propose
 from mnemoscope.store import memories, purge, undo
+from mnemoscope.store.changes import changing
+from mnemoscope.store.file_changes import FileChange, change_files, content_digest
 from mnemoscope.values import Statement
 from tests.support import remember, stored_bytes, take_in
 
@@ -50,6 +52,14 @@ def test_it_names_a_memory_that_has_the_text_in_its_details(store):
     prompt = remember(store, f'"{TEXT}"', kind="message")
     answer = remember(store, "Noted", kind="task", details={"inputs": prompt.text})
     assert purge.purge(store, [prompt.id]).also_in == [answer.id]
+
+
+def test_it_names_the_kept_version_of_a_file_that_had_a_credential(store, tmp_path):
+    fact, notes = remember(store, TEXT), tmp_path / "notes.md"
+    notes.write_text(f"{TEXT}, key AKIA" + "QWERTYUIOPASDFGH")
+    with changing(store, "Write back") as change:
+        change_files(store, change, [FileChange(notes, b"", content_digest(notes.read_bytes()))])
+    assert purge.purge(store, [fact.id]).unreachable == [str(next(tmp_path.glob(".notes.md.*.backup")))]
 
 
 def test_one_bad_id_purges_nothing(store):
