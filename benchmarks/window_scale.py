@@ -4,8 +4,8 @@
     xvfb-run -a -s '-screen 0 1600x1000x24' python benchmarks/window_scale.py big.db
 
 It votes and imports in the store, so give it a copy that you can spare. Everything runs under app.exec().
-An action is started every 16 ms, and its frame is the longest that the GUI thread stays busy before the
-next one, painting included.
+An action is started every 16 ms, and its frame is the longest gap before the next one between the beats
+of a 1 ms timer, so painting and waiting for other threads count.
 """
 
 import argparse
@@ -97,35 +97,31 @@ def launch(window: Any) -> Script:
 
 class Frames:
     def __init__(self) -> None:
-        from PySide6.QtCore import QAbstractEventDispatcher
+        from PySide6.QtCore import Qt, QTimer
 
-        self._woke: float | None = None
-        self._longest = 0.0
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.awake.connect(self._wake)
-        dispatcher.aboutToBlock.connect(self._rest)
+        self._last = self._longest = 0.0
+        self._heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(self._beat)
 
     def measure(self, name: str, act: Callable[[int], object], count: int = 200) -> Script:
         frames = []
+        self._heart.start()
         for n in range(count + 1):
-            self._rest()
+            self._beat()
             frames.append(self._longest * 1000)
             self._longest = 0
-            self._wake()
             act(n)
             yield 16
+        self._heart.stop()
         frames = sorted(frames[1:])
         median, p95 = statistics.median(frames), frames[int(count * 0.95)]
         print(
             f"{name:<34} median {median:5.1f} ms   95% {p95:5.1f} ms   worst {frames[-1]:5.1f} ms", flush=True
         )
 
-    def _wake(self) -> None:
-        self._woke = self._woke or time.perf_counter()
-
-    def _rest(self) -> None:
-        if self._woke:
-            self._longest, self._woke = max(self._longest, time.perf_counter() - self._woke), None
+    def _beat(self) -> None:
+        now = time.perf_counter()
+        self._longest, self._last = max(self._longest, now - self._last), now
 
 
 def gestures(window: Any, frames: Frames, suffix: str) -> Script:

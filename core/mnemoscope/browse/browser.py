@@ -125,12 +125,17 @@ def _ranks(names: list[str]) -> Array:
 
 def _sorting(keys: Array) -> Array:
     """A stable argsort."""
-    if keys.dtype != np.float32:
+    if keys.dtype.kind != "f" or not len(keys):
         return np.argsort(keys, kind="stable")
-    # Positive floats order as their bits do, and sorting plain integers is several times faster.
-    packed = (keys.view(np.uint32).astype(np.uint64) << np.uint64(32)) | np.arange(len(keys), dtype=np.uint64)
+    # With each key scaled to an integer above its place, one plain sort does it, several times faster.
+    bits, low = len(keys).bit_length(), float(keys.min())
+    scale = 2.0 ** (62 - bits) / (float(keys.max()) - low or 1)
+    packed = ((keys.astype(np.float64) - low) * scale).astype(np.int64)
+    packed <<= bits
+    packed |= np.arange(len(keys))
     packed.sort()
-    return packed.astype(np.uint32)
+    packed &= (1 << bits) - 1
+    return packed
 
 
 def _in_order(rows: Array, mask: Array, *, others_first: bool) -> Array:

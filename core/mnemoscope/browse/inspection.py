@@ -29,6 +29,8 @@ class Inspection:
     """The turns around the first statement."""
     open_items: Sequence[Item]
     times_served: int
+    tick: int
+    """Moves whenever the memory changes."""
 
     @property
     def record(self) -> Record:
@@ -51,6 +53,7 @@ def inspect(store: Store, number: int) -> Inspection | None:
             _turns_around(store, number, state.observations[0], explanation.record.tier == "episodic"),
             [item for item in queue.about(store, state.id) if item.state == "pending"],
             store.value("SELECT count FROM served WHERE number = ?", (number,)) or 0,
+            store.value("SELECT tick FROM standings WHERE number = ?", (number,)),
         )
 
 

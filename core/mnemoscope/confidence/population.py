@@ -130,7 +130,10 @@ class Population:
             values = _decayed(sums, day)
             _redo_unfinished(values, sums, day, hindsight)
         if not hindsight:
-            np.copyto(values, np.nan, where=sums.earliest > day)
+            known = sums.earliest <= day
+            with np.errstate(invalid="ignore"):  # 0 / 0 is NaN, and much quicker than assigning by a mask
+                values *= known
+                values /= known
         return values
 
     def freshness(self, at: float, settings: ConfidenceSettings) -> Array:

@@ -1,5 +1,6 @@
 """Confidence over time, for one memory or several."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -38,8 +39,9 @@ class Series:
     settings: ConfidenceSettings
     tone: str = "accent"
     faint: bool = False
-    """Drawn thin and dotted, to compare with."""
+    """Drawn thin, to compare with."""
     events: Sequence[Event] = ()
+    """Marked on the last series of a plot."""
     mark: str = ""
     """A digit written by the curve, so that a legend need not rely on colour."""
 
@@ -53,7 +55,8 @@ class CurvePlot(Plot):
         self.readout = pyqtgraph.TextItem()
         self.readout.setFont(self.small_font())
         self.readout.setZValue(20)
-        self._cursor, self._date = pyqtgraph.InfiniteLine(), pyqtgraph.InfiniteLine()
+        self._look: object = None
+        self._today, self._cursor, self._date = (pyqtgraph.InfiniteLine() for _ in range(3))
         self.plotItem.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
         self.plotItem.setYRange(0, 1, padding=0.06)
 
@@ -69,31 +72,34 @@ class CurvePlot(Plot):
         self.drawn = [
             (each, *curves.past_and_forecast(each.timeline, each.settings, now, end)) for each in series
         ]
-        self.redraw()
+        look = [(each.tone, each.faint, each.mark, each.settings.healthy) for each in series]
+        if look == self._look:
+            self._fill()
+        else:
+            self._look = look
+            self.redraw()
 
     def mark_date(self, at: float) -> None:
         self._date.setPos(at)
 
     def draw(self) -> None:
-        self._marks = []
+        """Makes the items. That is slow, so they are only given new data while the look stays."""
         self.plotItem.getAxis("bottom").setStyle(showValues=bool(self.drawn))
+        self._items = [self._add_items(series) for series, _, _ in self.drawn]
         if not self.drawn:
             return
-        start, end = min(past.times[0] for _, past, _ in self.drawn), self.drawn[0][2].times[-1]
-        self.plotItem.setXRange(start, end, padding=0.03)
         self.add_level(self.drawn[-1][0].settings.healthy, "healthy")
-        self.plotItem.addItem(pyqtgraph.InfiniteLine(self._now, pen=pen("line")))
-        for series, past, ahead in self.drawn:
-            self._draw_curve(series, past, ahead)
-            self._draw_markers(series)
-        self._date.setPen(pen("edge"))
-        self.plotItem.addItem(self._date, ignoreBounds=True)
-        self._cursor.setPen(pen("faint"))
+        for line, tone in ((self._today, "line"), (self._date, "edge"), (self._cursor, "faint")):
+            line.setPen(pen(tone))
+        self._looks = {
+            kind: (symbol, pyqtgraph.mkBrush(theme.color(tone))) for kind, (symbol, tone) in _MARKERS.items()
+        }
+        self._markers = pyqtgraph.ScatterPlotItem(size=10, pen=pen("base"), antialias=True)
         self.readout.setColor(theme.color("text"))
         self.readout.fill = pyqtgraph.mkBrush(theme.color("hover", 0.92))
-        for item in (self._cursor, self.readout):
+        for item in (self._today, self._date, self._cursor, self._markers, self.readout):
             self.plotItem.addItem(item, ignoreBounds=True)
-            item.hide()
+        self._fill()
 
     def table(self) -> tuple[Sequence[str], Iterable[Sequence[Any]]]:
         return ("memory", "settings", "time", "confidence", "forecast"), [
@@ -119,40 +125,50 @@ class CurvePlot(Plot):
         self._cursor.hide()
         self.readout.hide()
 
-    def _draw_curve(self, series: Series, past: curves.Curve, ahead: curves.Curve) -> None:
+    def _add_items(self, series: Series) -> tuple[Any, Any, Any]:
         width, alpha = (1.0, 0.55) if series.faint else (2.0, 1.0)
         alone = sum(not each.faint for each, _, _ in self.drawn) == 1 and not series.faint
         fill = {"fillLevel": 0, "brush": theme.color(series.tone, 0.08)} if alone else {}
-        for curve, look in (
-            (past, {"pen": pen(series.tone, width, alpha=alpha), **fill}),
-            (ahead, {"pen": pen(series.tone, width * 0.75, dashed=True, alpha=alpha)}),
-        ):
-            self.plotItem.addItem(pyqtgraph.PlotCurveItem(curve.times, curve.values, antialias=True, **look))
-        if series.mark:
-            # Each mark stands at its own time, since curves often end together.
-            place = len(ahead.times) * int(series.mark) // (len(theme.SERIES) + 1)
-            mark = pyqtgraph.TextItem(series.mark, theme.color(series.tone), anchor=(0.5, 0.1))
-            mark.setPos(ahead.times[place], ahead.values[place])
-            self.plotItem.addItem(mark)
+        items = (
+            pyqtgraph.PlotCurveItem(pen=pen(series.tone, width, alpha=alpha), antialias=True, **fill),
+            pyqtgraph.PlotCurveItem(
+                pen=pen(series.tone, width * 0.75, dashed=True, alpha=alpha), antialias=True
+            ),
+            pyqtgraph.TextItem(series.mark, theme.color(series.tone), anchor=(0.5, 0.1)),
+        )
+        for item in items if series.mark else items[:2]:
+            self.plotItem.addItem(item, ignoreBounds=True)
+        return items
 
-    def _draw_markers(self, series: Series) -> None:
-        if not series.events:
+    def _fill(self) -> None:
+        if not self.drawn:
             return
+        start, end = min(past.times[0] for _, past, _ in self.drawn), self.drawn[0][2].times[-1]
+        self.plotItem.setXRange(start, end, padding=0.03)
+        self._today.setPos(self._now)
+        for (series, past, ahead), (solid, dashed, mark) in zip(self.drawn, self._items, strict=True):
+            solid.setData(past.times, past.values)
+            dashed.setData(ahead.times, ahead.values)
+            # Each mark stands at its own time, since curves often end together.
+            place = len(ahead.times) * int(series.mark or 0) // (len(theme.SERIES) + 1)
+            mark.setPos(ahead.times[place], ahead.values[place])
+        self._fill_markers(self.drawn[-1][0])
+        self._cursor.hide()
+        self.readout.hide()
+
+    def _fill_markers(self, series: Series) -> None:
         events = [event for event in series.events if not event.undone]
-        marks = [
-            (event.at, str(event.kind), event.summary)
-            for event in events[:: -(len(events) // -_MOST_MARKERS) or 1]
-        ]
-        marks += [(start, "contested", "Contested") for start, _ in series.timeline.contested]
+        thinned = events[:: math.ceil(len(events) / _MOST_MARKERS) or 1]
+        marks = [(event.at, str(event.kind), event.summary) for event in thinned]
+        marks += [(start, "contested", "Contested") for start, _ in series.timeline.contested if events]
         times = np.clip([at for at, _, _ in marks], min(series.timeline.start, self._now), self._now)
-        values = curves.values_at(series.timeline, series.settings, times, self._now)
         self._marks = [(at, summary) for at, (_, _, summary) in zip(times.tolist(), marks, strict=True)]
-        for kind, (symbol, tone) in _MARKERS.items():
-            if rows := [place for place, mark in enumerate(marks) if mark[1] == kind]:
-                look = {"symbol": symbol, "size": 10, "brush": theme.color(tone), "pen": pen("base")}
-                self.plotItem.addItem(
-                    pyqtgraph.ScatterPlotItem(times[rows], values[rows], antialias=True, **look)
-                )
+        self._markers.setData(
+            times,
+            curves.values_at(series.timeline, series.settings, times, self._now),
+            symbol=[self._looks[kind][0] for _, kind, _ in marks],
+            brush=[self._looks[kind][1] for _, kind, _ in marks],
+        )
 
     def _read_out(self, at: float) -> None:
         (left, right), _ = self.plotItem.viewRange()

@@ -34,6 +34,7 @@ class Inspector(QStackedWidget):
         self._context, self._commands = context, commands
         self._number: int | None = None
         self._selected = 0
+        self._drawn_from: object = None
         self._editing: Inspection | None = None
         self.text = TextBox("Text of the memory", role="lead", most_lines=5)
         self._editor_panel = self._make_editor()
@@ -148,8 +149,16 @@ class Inspector(QStackedWidget):
         if inspection is None:
             return
         record, settings = inspection.record, self._context.overview.settings.confidence
-        self.text.show_text(record.text)
         self._show_standing(record, settings.healthy)
+        drawn_from = (
+            (inspection.number, inspection.tick, inspection.times_served, inspection.now // 60),
+            [item.id for item in inspection.open_items],
+            (settings, self._commands.overlay.isChecked()),
+        )
+        if drawn_from == self._drawn_from:  # most changes to the store are about other memories
+            return
+        self._drawn_from = drawn_from
+        self.text.show_text(record.text)
         self._about.setText(" · ".join(_notes(inspection)))
         self._about.setVisible(bool(self._about.text()))
         self._show_review(inspection)

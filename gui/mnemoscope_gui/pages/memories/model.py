@@ -58,10 +58,19 @@ class MemoryModel(QAbstractTableModel):
         self._timer.timeout.connect(self._fetch)
 
     def show(self, numbers: Array, records: Mapping[int, Record]) -> None:
-        self.beginResetModel()
-        self.numbers = numbers
+        # Only the count is reported: after a reset, Qt's header sets up each of a million rows again.
+        before, after = len(self.numbers), len(numbers)
         self._keep(records)
-        self.endResetModel()
+        if after > before:
+            self.beginInsertRows(_ROOT, before, after - 1)
+            self.numbers = numbers
+            self.endInsertRows()
+        elif after < before:
+            self.beginRemoveRows(_ROOT, after, before - 1)
+            self.numbers = numbers
+            self.endRemoveRows()
+        self.numbers = numbers
+        self._repaint()
 
     def mark_stale(self) -> None:
         """Rows stay on show until they are read again."""

@@ -4,23 +4,19 @@ from collections.abc import Mapping
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from mnemoscope.confidence.population import Array
 from mnemoscope.values import Record
-from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
-from mnemoscope_gui.pages.memories.model import AGE, COLUMNS, CONFIDENCE, KIND, SOURCE, TEXT, MemoryModel, Row
-from mnemoscope_gui.theme import COLORS, XS, S
-from mnemoscope_gui.widgets.standing import KIND_ICONS, verdict
+from mnemoscope_gui.pages.memories.model import AGE, COLUMNS, KIND, SOURCE, TEXT, MemoryModel
+from mnemoscope_gui.pages.memories.row_painter import RowPainter
+from mnemoscope_gui.theme import COLORS, S
 
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignAbsolute)
 _SELECT_ROWS = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
-_ICON, _BAR = 16, 44
 _MOST_RANGES = 500
-_STATUS_ICONS = {"held": "shield-alert-outline", "archived": "archive-outline", "superseded": "history"}
 
 
 class MemoryTable(QTableView):
@@ -31,7 +27,6 @@ class MemoryTable(QTableView):
         super().__init__()
         self._context = context
         self._restoring = False
-        self._pictures: dict[tuple[str, str], QPixmap] = {}
         self.rows = MemoryModel(context)
         self.setModel(self.rows)
         self.setAccessibleName("Memories")
@@ -45,7 +40,7 @@ class MemoryTable(QTableView):
         self.selectionModel().selectionChanged.connect(self._tell)
         self.selectionModel().currentRowChanged.connect(self._tell)
         self.rows.dataChanged.connect(lambda: self.viewport().update())
-        theme.events.changed.connect(self._forget_pictures)
+        self._painter = RowPainter(self, self.verticalHeader().defaultSectionSize())
 
     def order(self) -> tuple[str, bool]:
         header = self.horizontalHeader()
@@ -75,6 +70,7 @@ class MemoryTable(QTableView):
         )
         selected = self.selected_numbers() if in_place else numbers[:0]
         self._restoring = True
+        self.selectionModel().reset()
         self.rows.show(numbers, records)
         found = self._place_of(current)
         now_at = found if found is not None else min(max(place, 0), len(numbers) - 1) if in_place else 0
@@ -113,6 +109,7 @@ class MemoryTable(QTableView):
             if not self.isColumnHidden(each)
         ]
         current = self.currentIndex().row() if self.hasFocus() else -1
+        healthy = self._context.overview.settings.confidence.healthy
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place in range(first, last):
@@ -122,37 +119,7 @@ class MemoryTable(QTableView):
                 if place == current:
                     painter.fillRect(0, top, 3, height, COLORS["accent"])
                 if row := self.rows.row(place):
-                    for column, left, width in columns:
-                        self._paint_cell(painter, row, column, QRect(left, top, width, height))
-
-    def _paint_cell(self, painter: QPainter, row: Row, column: int, area: QRect) -> None:
-        record = row.record
-        if column == CONFIDENCE:
-            tone = verdict(record, self._context.overview.settings.confidence.healthy)[1]
-            painter.setPen(Qt.PenStyle.NoPen)
-            for shade, share in (("line", 1.0), (tone, record.confidence)):
-                painter.setBrush(COLORS[shade])
-                painter.drawRoundedRect(QRectF(area.left(), area.center().y() - 1, _BAR * share, 5), 2.5, 2.5)
-            area.setLeft(area.left() + _BAR + 6)
-        elif column == TEXT:
-            for name, tone in _marks(record):
-                painter.drawPixmap(area.left(), area.center().y() - _ICON // 2 + 1, self._picture(name, tone))
-                area.setLeft(area.left() + _ICON + XS)
-        if text := row.cells[column]:
-            painter.setPen(COLORS["text" if column <= TEXT and record.status == "active" else "muted"])
-            if column != CONFIDENCE:
-                text = painter.fontMetrics().elidedText(
-                    text[: area.width() // 3], Qt.TextElideMode.ElideRight, area.width()
-                )
-            painter.drawText(area, _LEFT, text)
-
-    def _picture(self, name: str, tone: str) -> QPixmap:
-        if (name, tone) not in self._pictures:
-            self._pictures[name, tone] = theme.icon(name, tone).pixmap(_ICON, _ICON)
-        return self._pictures[name, tone]
-
-    def _forget_pictures(self) -> None:
-        self._pictures.clear()
+                    self._painter.paint(painter, row, top, columns, healthy)
 
     def _selected_ranges(self) -> list[tuple[int, int]]:
         selection = self.selectionModel().selection()
@@ -214,16 +181,3 @@ class MemoryTable(QTableView):
                 entry.setCheckable(True)
                 entry.setChecked(not self.isColumnHidden(place))
         menu.popup(self.horizontalHeader().mapToGlobal(where))
-
-
-def _marks(record: Record) -> list[tuple[str, str]]:
-    marks = [(KIND_ICONS[record.kind], "muted")] if record.kind != "fact" else []
-    if record.kind == "message" and record.source == "user":
-        marks = [("account-outline", "accent")]
-    if record.status != "active":
-        marks.append((_STATUS_ICONS[record.status], "muted"))
-    if record.pinned:
-        marks.append(("pin", "accent"))
-    if record.contested:
-        marks.append(("not-equal-variant", "warn"))
-    return marks
