@@ -2,8 +2,11 @@
 
 import html
 import math
+import os
 import re
 import time
+import unicodedata
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QTextOption
@@ -40,6 +43,21 @@ def set_tone(widget: QWidget, tone: str) -> None:
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup, escaped."""
     return f"<qt>{html.escape(text[:1000]).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def directed(line: str) -> str:
+    """Item views and painters lay every line out from the left, which scrambles one that reads from the right."""
+    if not line.isascii():
+        strong = (kind for kind in map(unicodedata.bidirectional, line) if kind in ("L", "R", "AL"))
+        if next(strong, "L") != "L":
+            return f"\N{RIGHT-TO-LEFT ISOLATE}{line}\N{POP DIRECTIONAL ISOLATE}"
+    return line
+
+
+def short_path(path: Path | str) -> str:
+    """With `~` for the home folder. What is not a path, such as an address, stays as it is."""
+    whole, home = str(path), str(Path.home())
+    return "~" + whole.removeprefix(home) if f"{whole}{os.sep}".startswith(home + os.sep) else whole
 
 
 def ago(moment: float) -> str:
@@ -85,10 +103,9 @@ class ElidedLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
+        line = self.fontMetrics().elidedText(directed(self.text()), self._mode, area.width())
         with QPainter(self) as painter:
-            painter.drawText(
-                area, self.alignment(), self.fontMetrics().elidedText(self.text(), self._mode, area.width())
-            )
+            painter.drawText(area, self.alignment(), line)
 
 
 class TextBox(QPlainTextEdit):
@@ -110,7 +127,7 @@ class TextBox(QPlainTextEdit):
             self.setFont(theme.code_font())
         if most_lines:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+            self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def show_text(self, text: str) -> None:
         """Leaves the scroll position and selection alone if the text is the same."""
@@ -120,17 +137,13 @@ class TextBox(QPlainTextEdit):
         wrap = QTextOption.WrapMode
         self.setWordWrapMode(wrap.WrapAnywhere if _has_huge_word(text) else wrap.WrapAtWordBoundaryOrAnywhere)
         self.setPlainText(text)
-        self.updateGeometry()
+        self._fit()
 
     def sizeHint(self) -> QSize:
         if not self._most_lines:
             return super().sizeHint()
-        layout, block, height = self.document().documentLayout(), self.document().firstBlock(), 0.0
-        line = layout.blockBoundingRect(block).height() / max(1, block.lineCount())
-        while block.isValid() and height < self._most_lines * line:
-            height += layout.blockBoundingRect(block).height()
-            block = block.next()
-        height = min(max(height, self._least_lines * line), self._most_lines * line)
+        lines, line = self._measure()
+        height = min(max(lines, self._least_lines), self._most_lines) * line
         frame = self.contentsMargins().top() + self.contentsMargins().bottom()
         return QSize(200, math.ceil(height + 2 * self.document().documentMargin()) + frame + 2)
 
@@ -140,6 +153,25 @@ class TextBox(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._most_lines and event.size().width() != event.oldSize().width():
+            self._fit()
+
+    def _measure(self) -> tuple[int, float]:
+        """The lines of the text, counted until there are too many, and their mean height."""
+        layout, block = self.document().documentLayout(), self.document().firstBlock()
+        lines, height = 0, 0.0
+        while block.isValid() and lines <= self._most_lines:
+            height += layout.blockBoundingRect(block).height()
+            lines += max(1, block.lineCount())
+            block = block.next()
+        return lines, height / lines
+
+    def _fit(self) -> None:
+        """Text that fits needs no scroll bar, and is no stop for Tab unless it can be edited."""
+        if self._most_lines:
+            fits, bar = self._measure()[0] <= self._most_lines, Qt.ScrollBarPolicy
+            self.setVerticalScrollBarPolicy(bar.ScrollBarAlwaysOff if fits else bar.ScrollBarAsNeeded)
+            skipped = fits and self.isReadOnly()
+            self.setFocusPolicy(Qt.FocusPolicy.ClickFocus if skipped else Qt.FocusPolicy.StrongFocus)
             self.updateGeometry()
 
 
