@@ -11,6 +11,7 @@ from mnemoscope.recall.arrays import AMONG, Floats, Mask, Numbers, Scores, best,
 from mnemoscope.recall.catalog import Filter
 from mnemoscope.recall.indexes import Indexes
 from mnemoscope.recall.results import Plan, Request
+from mnemoscope.settings.recall import THRESHOLD_BOUNDS
 from mnemoscope.store import Store
 from mnemoscope.times import DAY
 
@@ -32,6 +33,8 @@ _TOOL_CALL_SHARE = 0.65
 """A tool call is short and has no cosine to temper its keywords, so it would outrank what was said."""
 _CHANCE = 0.015
 """How far the threshold rises, with each tenfold of memories, for a hit that has none of the keywords."""
+_NEAR, _NEAR_MISSES = 0.05, 3
+"""How far under the threshold a near miss may be, and how many stand in for an empty answer."""
 _FULL_LENGTH = 300
 _TOLD_WITHIN = 8 * DAY
 _TOLD_LATER = 0.7
@@ -73,7 +76,10 @@ class _Search:
     def run(self) -> Found:
         numbers, cosines = self._with_neighbours(self._seeds())
         relevance = self._relevance(numbers, cosines)
-        clears = passes = self._clears(numbers, cosines)
+        clears = self._clears(numbers, cosines, self._plan.threshold)
+        if self._vector is not None:
+            clears |= self._near_misses(numbers, cosines, relevance, clears)
+        passes = clears
         if self._request.k is None and clears.any():
             least = min(_ALSO_RAN / self._plan.expansion, _CLOSEST_CUT) * relevance[clears].max()
             passes = clears & (relevance >= least)
@@ -144,13 +150,23 @@ class _Search:
             lifts["has_date"] = np.isin(numbers, parsed(self._store.value(sql, (listed(numbers),))))
         return {name: np.asarray(lift, np.float32) for name, lift in lifts.items()}
 
-    def _clears(self, numbers: Numbers, cosines: Floats) -> Mask:
+    def _near_misses(self, numbers: Numbers, cosines: Floats, relevance: Scores, clears: Mask) -> Mask:
+        """A short paraphrase often falls just under the threshold, and a near miss beats no answer."""
+        taken, passing = np.zeros(len(numbers), bool), np.count_nonzero(clears)
+        room = self._request.k - passing if self._request.k else _NEAR_MISSES * (not passing)
+        if room > 0:
+            lower = max(THRESHOLD_BOUNDS[0], self._plan.threshold - _NEAR)
+            near = np.flatnonzero(self._clears(numbers, cosines, lower) & ~clears)
+            taken[near[np.argsort(-relevance[near], kind="stable")[: min(room, len(near))]]] = True
+        return taken
+
+    def _clears(self, numbers: Numbers, cosines: Floats, threshold: float) -> Mask:
         strong, coverage = self._store.settings.recall.strong_match, self._matches.coverage(numbers)
         # With no cosine to judge by, any keyword will do; beside hits that have one, half a strong match.
         enough = coverage > 0 if self._vector is None else coverage >= strong / 2
         by_chance = _CHANCE * log10(max(1, self._indexes.catalog.count))
-        threshold = self._plan.threshold + by_chance * (coverage == 0)
-        clears = np.where(np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= threshold)
+        least = threshold + by_chance * (coverage == 0)
+        clears = np.where(np.isnan(cosines), enough, (cosines.astype(np.float64) + 1) / 2 >= least)
         clears |= coverage >= strong
         previous, following = self._columns["previous"][numbers], self._columns["following"][numbers]
         after_one = _looked_up(clears, numbers, previous) > 0

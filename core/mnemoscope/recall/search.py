@@ -90,6 +90,8 @@ class Recaller:
             plan = _plan(request, route, knobs, settings, by_meaning=vector is not None)
             found = fusion.find(self.store, self.indexes, request, plan, vector)
             candidates, hits = self._choose(request, plan, found, vector, settings)
+            if scope and _is_unknown_name(self.store, request.scope):
+                notes.append(f"No project is named {request.scope!r}, so only global memories were searched.")
             if vector is not None and (waiting := len(self.indexes.unembedded())):
                 notes.append(f"{counted(waiting, 'memory')} not embedded yet can be found by keywords only.")
         trace = Trace(
@@ -177,6 +179,12 @@ def _searchable(query: str) -> str:
     return clean(query[: MAX_QUERY * 2]).strip()[:MAX_QUERY]
 
 
+def _is_unknown_name(store: Store, scope: str | None) -> bool:
+    """A path may be a new project, but a name that has no memories is more likely a slip."""
+    is_name = scope is not None and scope != GLOBAL and scopes.short_name(scope) == scope
+    return is_name and not store.value("SELECT 1 FROM tallies WHERE scope = ? AND count > 0", (scope,))
+
+
 def _end_of(until: Moment) -> float:
     """A day with no time means the whole of it."""
     whole_day = len(until.strip()) <= len("2026-03-04") if isinstance(until, str) else type(until) is date
@@ -186,8 +194,8 @@ def _end_of(until: Moment) -> float:
 def _check(request: Request) -> None:
     if not request.query:
         raise InvalidInputError("A recall needs a query.")
-    if request.k is not None and request.k < 1:
-        raise InvalidInputError(f"The number of hits must be 1 or more, not {request.k}.")
+    if request.k is not None and not (isinstance(request.k, int) and request.k >= 1):
+        raise InvalidInputError(f"The number of hits must be a whole number from 1, not {request.k!r}.")
     if request.budget is not None and not 0 <= request.budget < math.inf:
         raise InvalidInputError(f"The token budget must be 0 or more, not {request.budget}.")
     if request.remaining is not None and not 0 <= request.remaining <= 1:

@@ -275,3 +275,23 @@ def test_keyword_pruning_loses_none_of_the_best(store):
             matches = indexes.keywords.match(store, chance.sample(words, size))
             exact = sorted(matches.scores(np.flatnonzero(allowed)))[-10:]
             assert sorted(matches.scores(matches.top(10, allowed))) == exact
+
+
+def test_near_misses_stand_in_for_an_empty_answer_and_fill_an_explicit_k(store):
+    cosines = {"one": 0.19, "two": 0.17, "three": 0.15, "four": 0.14, "far": 0.05}
+    take_in(store, [Statement(text) for text in cosines])
+    embedder = FixedEmbedder(
+        {text: at_cosine(each) for text, each in cosines.items()} | {"q": [1], "hit": [1]}
+    )
+    assert texts(store, "q", embedder) == ["one", "two", "three"]
+    remember(store, "hit")
+    assert texts(store, "q", embedder) == ["hit"]
+    assert texts(store, "q", embedder, k=10) == ["hit", "one", "two", "three", "four"]
+
+
+def test_a_scope_name_that_nothing_has_is_pointed_out(store):
+    remember(store, "Use pnpm", scope="shop")
+    notes = [
+        Recaller(store).recall("pnpm", scope=each).notes[1:] for each in ("shop", "/new/project", "shpo")
+    ]
+    assert notes == [[], [], ["No project is named 'shpo', so only global memories were searched."]]
