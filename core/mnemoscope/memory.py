@@ -48,16 +48,16 @@ class Memory:
         *,
         source: Source = "user",
         scope: str | Path | None = None,
-        tags: Iterable[str] = (),
+        tags: Iterable[str] | None = None,
         at: Moment | None = None,
-        conversation: str = "",
+        conversation: str | None = None,
         strength: float = 1.0,
     ) -> Record:
         """Store a fact, or add evidence to one that is known."""
         statement = Statement(
             text,
             scope=scopes.resolve(self._store, _text_of(scope)),
-            tags=(tags,) if isinstance(tags, str) else tuple(tags),
+            tags=(tags,) if isinstance(tags, str) else tuple(tags or ()),
             source=source,
             at=None if at is None else to_seconds(at),
             strength=strength,
@@ -146,7 +146,7 @@ class Memory:
         limit: int | None = None,
     ) -> list[Record]:
         """The memories that pass the filters, the latest first."""
-        within = None if scope is None else scopes.resolve(self._store, str(scope))
+        within = None if scope is None else scopes.resolve(self._store, _text_of(scope))
         return list(
             memories.listed(self._store, tier=tier, kind=kind, status=status, scope=within, limit=limit)
         )

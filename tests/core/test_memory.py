@@ -36,3 +36,10 @@ def test_bad_arguments_are_named(bad):
 
 def test_every_public_name_exists():
     assert all(getattr(mnemoscope, name) for name in mnemoscope.__all__)
+
+
+def test_a_closed_store_says_so():
+    with Memory.open() as memory:
+        fact = memory.remember("Use pnpm", tags=None)
+    with pytest.raises(mnemoscope.StoreError, match="closed"):
+        memory.get(fact.id)

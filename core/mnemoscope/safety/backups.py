@@ -20,6 +20,7 @@ from mnemoscope.safety.inspection import file_damage, raw_file, salvage
 from mnemoscope.store import Store, purge
 from mnemoscope.store.connection import connect_to_read, folder_beside
 from mnemoscope.store.failures import explaining
+from mnemoscope.store.migrations import APPLICATION_ID
 from mnemoscope.times import to_datetime
 
 AUTOMATIC = "automatic"
@@ -107,6 +108,12 @@ def _check_target(store_path: Path, target: Path) -> None:
         raise InvalidInputError(f"{target} is not a file. Name one, such as {target / 'memory.backup'}.")
     if Path(f"{target}-wal").exists():  # SQLite would play that log into the copy
         raise InvalidInputError(f"{target} is a database in use. Name another file for the backup.")
+    if (
+        target.exists()
+        and target.stat().st_size
+        and salvage(target, "PRAGMA application_id") != [(APPLICATION_ID,)]
+    ):
+        raise InvalidInputError(f"{target} exists and is no backup. Remove it, or name another file.")
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from mnemoscope.recall import health
 from mnemoscope.safety import backups, comparison, rebuild
 from mnemoscope.safety.inspection import DAMAGE, file_damage
 from mnemoscope.safety.scratch import Scratch
-from mnemoscope.store import Store, purge
-from mnemoscope.store.connection import is_read_only
+from mnemoscope.store import Store, journal, purge
+from mnemoscope.store.connection import is_read_only, real_path
 from mnemoscope.store.failures import read_only_error
 from mnemoscope.text import counted
 from mnemoscope.times import Clock
@@ -24,7 +24,7 @@ class Diagnosis:
     """What is wrong now."""
     repaired: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    """What a repair could not bring back."""
+    """What a repair could not, or would not, bring back."""
     kept: str | None = None
     """Where the store as it was before the repair has been put."""
 
@@ -38,16 +38,17 @@ class Diagnosis:
 
 def examine(path: Path, progress: Progress = no_progress) -> Diagnosis:
     """Check the store at `path`, even one that will not open. Others may write meanwhile."""
-    path = path.expanduser().absolute()
-    return Diagnosis(_store_problems(path, progress) or _vector_problems(path, progress))
+    path = real_path(path)
+    problems = _store_problems(path, progress) or _vector_problems(path, progress)
+    return Diagnosis(problems, warnings=[] if problems else _emptied(path))
 
 
 def repair(path: Path, progress: Progress = no_progress, clock: Clock = time) -> Diagnosis:
     """Rebuild what `examine` finds wrong. Confidence comes from the journal, so none changes."""
-    path = path.expanduser().absolute()
+    path = real_path(path)
     in_store = _store_problems(path, progress)
     if not (found := in_store or _vector_problems(path, progress)):
-        return Diagnosis([])
+        return Diagnosis([], warnings=_emptied(path))
     if is_read_only(path):
         return Diagnosis([*found, str(read_only_error(path))])
     try:
@@ -61,6 +62,16 @@ def repair(path: Path, progress: Progress = no_progress, clock: Clock = time) ->
             health.repair(store, progress)
     left = examine(path, progress).problems
     return Diagnosis(left, [each for each in found if each not in left], warnings, kept)
+
+
+def _emptied(path: Path) -> list[str]:
+    """A file that was deleted or cut to nothing opens as a sound, new store."""
+    with Store(path) as store:
+        if journal.last_pos(store) or not any(
+            each.reason == backups.AUTOMATIC for each in backups.listed(path)
+        ):
+            return []
+    return ["The store is empty, but has backups. `mnemoscope restore-backup` brings back the latest."]
 
 
 def _vector_problems(path: Path, progress: Progress) -> list[str]:

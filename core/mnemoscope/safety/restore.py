@@ -12,7 +12,7 @@ from mnemoscope.safety.inspection import file_damage, salvage
 from mnemoscope.safety.scratch import Scratch
 from mnemoscope.store import memories, migrations, purge
 from mnemoscope.store.changes import changing
-from mnemoscope.store.connection import connect_to_read, place_of
+from mnemoscope.store.connection import connect_to_read, place_of, real_path
 from mnemoscope.store.failures import explaining
 from mnemoscope.times import Clock
 
@@ -32,7 +32,7 @@ def restore(
     path: Path, backup: Path | None = None, progress: Progress = no_progress, clock: Clock = time
 ) -> Restoration:
     """Replace the content of the store at `path` by a backup's, by default the latest sound automatic one."""
-    path = path.expanduser().absolute()
+    path = real_path(path)
     warnings: list[str] = []
     if backup is None:
         backup = _latest_sound(path, progress, warnings)

@@ -130,5 +130,5 @@ class Scratch(Store):
                     FROM live.standings WHERE number NOT IN (SELECT number FROM main.standings)
                     """
                 )
-        except StoreError:
+        except (StoreError, *DAMAGE):
             return  # it will not open, so nobody is following it

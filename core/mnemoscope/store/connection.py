@@ -36,7 +36,7 @@ _FAILURES = (apsw.Error, UnicodeError)
 class Store:
     def __init__(self, path: Path | str, clock: Clock = time.time) -> None:
         """Open the store at `path`, creating it on first use."""
-        self.path = Path(path).expanduser().absolute()
+        self.path = real_path(path)
         self.clock = clock
         self.open_change: Change | None = None
         self._writing = False
@@ -90,7 +90,7 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Several queries that see one state of the store."""
-        if self.db.in_transaction:
+        if self._in_transaction():
             yield
             return
         self.execute("BEGIN")
@@ -174,8 +174,14 @@ class Store:
     def _explained(self, error: Exception) -> Exception:
         return explained(error, self.path)
 
+    def _in_transaction(self) -> bool:
+        try:
+            return self.db.in_transaction
+        except apsw.Error as error:
+            raise self._explained(error) from error
+
     def _roll_back(self) -> None:
-        if self.db.in_transaction:
+        if self._in_transaction():
             self.execute("ROLLBACK")
 
     def _wait_for_lock(self, attempts: int) -> bool:
@@ -219,6 +225,12 @@ class Store:
                 if self.meta("place") != place:
                     self.renew_device()
                     self.set_meta("place", place)
+
+
+def real_path(path: Path | str) -> Path:
+    """A link to a store shares the lock files, cache and backups that lie beside the store itself."""
+    given = Path(path).expanduser().absolute()
+    return Path(os.path.realpath(given)) if os.path.islink(given) else given  # noqa: PTH114 - Path may raise
 
 
 def folder_beside(path: Path, purpose: str) -> Path:

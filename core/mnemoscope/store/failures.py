@@ -12,12 +12,14 @@ _RESTORE = "Run `mnemoscope doctor`, or bring back a backup with `mnemoscope res
 _REASONS: dict[type[Exception], str] = {
     apsw.FullError: "The disk that holds {path} is full. Nothing was changed; free some space and try again.",
     apsw.ReadOnlyError: "The store {path} is read-only, so nothing was changed.",
-    apsw.NotADBError: "{path} is not a Mnemoscope store, or its first page is damaged. It was left as it is.",
+    apsw.NotADBError: "{path} is not a Mnemoscope store, or its first page is damaged. It was left as it is."
+    " If it was one, `mnemoscope restore-backup` brings back a backup.",
     apsw.CorruptError: "The store {path} is damaged. " + _RESTORE,
     UnicodeDecodeError: "The store {path} is damaged: it holds text that cannot be read. " + _RESTORE,
     apsw.BusyError: "Another process has kept {path} locked for too long. Nothing was changed; try again.",
     apsw.CantOpenError: "Cannot open the store {path}. Check that it is a file that you may read and write.",
     apsw.IOError: "Reading or writing {path} failed ({error}). The disk may be full or failing.",
+    apsw.ConnectionClosedError: "The store {path} was closed. Open it again.",
     apsw.TooBigError: "A value is too large for the store {path}.",
 }
 

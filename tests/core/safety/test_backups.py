@@ -1,4 +1,5 @@
 import os
+import random
 import stat
 import subprocess
 import sys
@@ -243,3 +244,32 @@ def test_a_backup_of_an_earlier_format_is_brought_up_to_date(store, saved, monke
     monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, "CREATE TABLE later (x);"])
     restore(store.path, saved)
     assert store.value("SELECT count(*) FROM later") == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_store_whose_start_is_noise_is_restored(store, saved, seed):
+    before = contents(store)
+    store.close()
+    with store.path.open("rb+") as file:
+        file.write(random.Random(seed).randbytes(5000))
+    restore(store.path, saved)
+    with Store(store.path, store.clock) as again:
+        assert contents(again) == before
+
+
+def test_a_backup_replaces_only_a_backup(store, saved, tmp_path):
+    (notes := tmp_path / "notes.md").write_text("Precious")
+    with pytest.raises(InvalidInputError, match="no backup"):
+        backups.back_up(store, notes)
+    assert notes.read_text() == "Precious"
+    assert backups.back_up(store, saved) == saved
+
+
+def test_a_link_to_a_store_has_its_backups_and_an_emptied_store_points_to_them(store, tmp_path):
+    upkeep.run(store, no_progress)
+    store.close()
+    store.path.write_bytes(b"")
+    (link := tmp_path / "link.db").symlink_to(store.path)
+    assert "empty, but has backups" in doctor.examine(link).warnings[0]
+    assert restore(link).memories
+    assert not doctor.examine(link).warnings
