@@ -1,17 +1,19 @@
 """The `mnemoscope` command."""
 
+import json
 import logging
 import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
 from mnemoscope import logs
 from mnemoscope.errors import MnemoscopeError
 from mnemoscope.paths import default_store
-from mnemoscope_cli.session import Session
+from mnemoscope_cli.session import Session, printable
 
 COMMANDS = {
     "Window": {"gui": "window"},
@@ -79,7 +81,9 @@ def _is_nested(module: object, command: click.Command) -> bool:
 @click.pass_context
 def cli(ctx: click.Context, store: Path | None, as_json: bool) -> None:
     """Open, inspect and curate the memory of AI agents."""
-    ctx.obj = ctx.with_resource(Session(store or default_store(), as_json))
+    session = ctx.ensure_object(Session)
+    session.path, session.as_json = store or default_store(), as_json
+    ctx.with_resource(session)
     if ctx.invoked_subcommand is None:
         ctx.invoke(import_module("mnemoscope_cli.commands.window").gui)
 
@@ -88,19 +92,39 @@ def main() -> None:
     if getattr(sys, "frozen", False):  # a bundled app is its own worker process
         import_module("multiprocessing").freeze_support()
     logs.start()
+    # A mistyped command fails before `cli` has read the options.
+    session = Session(as_json="--json" in sys.argv[1:])
     try:
-        cli(prog_name="mnemoscope")
+        sys.exit(cli(prog_name="mnemoscope", obj=session, standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(session, _usage_message(error), error.exit_code)
+    except click.Abort:
+        _fail(session, "Stopped.")
     except MnemoscopeError as error:
-        _fail(str(error))
+        _fail(session, str(error))
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+        reason = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        _fail(session, f"{reason}.")
     except Exception as error:
         if os.environ.get("MNEMOSCOPE_DEBUG"):
             raise
         logging.getLogger("mnemoscope").exception("A command failed")
-        _fail(logs.bug_message(error))
+        _fail(session, logs.bug_message(error))
 
 
-def _fail(message: str) -> None:
-    click.echo(f"error: {message}".encode(errors="backslashreplace").decode(), err=True)
-    sys.exit(1)
+def _usage_message(error: click.ClickException) -> str:
+    if isinstance(error, click.NoSuchOption) and error.option_name in ("--json", "--store"):
+        return f"{error.option_name} goes before the command: mnemoscope [--store FILE] [--json] COMMAND"
+    message = " ".join(error.format_message().split())
+    ctx = error.ctx if isinstance(error, click.UsageError) else None
+    return f"{message} See `{ctx.command_path} --help`." if ctx else message
+
+
+def _fail(session: Session, message: str, code: int = 1) -> NoReturn:
+    if session.as_json and not session.has_reported:
+        click.echo(json.dumps({"error": message}))
+    click.echo(f"error: {printable(message)}", err=True)
+    sys.exit(code)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,9 +21,11 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Session:
-    def __init__(self, path: Path, as_json: bool) -> None:
-        self.path = path
+    path: Path
+
+    def __init__(self, *, as_json: bool = False) -> None:
         self.as_json = as_json
+        self.has_reported = False
 
     def __enter__(self) -> Self:
         return self
@@ -37,6 +40,7 @@ class Session:
 
     def report(self, result: Mapping[str, Any], lines: str | Iterable[str]) -> None:
         """Print `result` under --json, and otherwise `lines` for a person."""
+        self.has_reported = True
         if self.as_json:
             click.echo(json.dumps(result))
         else:
@@ -65,6 +69,29 @@ class Session:
 
 
 pass_session = click.make_pass_decorator(Session)
+
+
+class TextCommand(click.Command):
+    """A command whose text may start with a dash, as "- a bullet" and "--force is risky" do."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        params = self.get_params(ctx)
+        options = {name: each for each in params if isinstance(each, click.Option) for name in each.opts}
+        named: list[str] = []
+        free: list[str] = []
+        words = iter(args)
+        for word in words:
+            if word == "--":
+                free += words
+            elif option := options.get(word):
+                named += [word, *islice(words, 0 if option.is_flag else 1)]
+            elif word.partition("=")[0] in options or word.rstrip("0123456789") in options:
+                named.append(word)
+            else:
+                free.append(word)
+        # With a word too many or too few, a dash more likely starts a mistyped option.
+        fits = len(free) == sum(isinstance(each, click.Argument) for each in params)
+        return super().parse_args(ctx, [*named, "--", *free] if fits and args[-1] not in options else args)
 
 
 def printable(text: str) -> str:

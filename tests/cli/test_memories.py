@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -69,6 +70,41 @@ def test_a_failure_is_one_message(store, monkeypatch, arguments, message):
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
     assert message in done.stderr
     assert journal.last_pos(store) == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        (["show", "zz"], 1, "No memory"),
+        (["recall", "port", "--scop", "x"], 2, "--scope"),
+        (["lst"], 2, "lst"),
+    ],
+)
+def test_a_failure_under_json_is_one_object_too(store, arguments, code, message):
+    done = run_process(store.path, "--json", *arguments)
+    assert (done.returncode, done.stderr) == (code, f"error: {json.loads(done.stdout)['error']}\n")
+    assert message in done.stderr
+
+
+def test_text_may_start_with_a_dash(command):
+    fact = command("remember", "--force is risky", "--tag", "-x", "--scope=shop")
+    assert (fact["text"], fact["tags"], fact["scope"]) == ("--force is risky", ["-x"], "shop")
+    assert command("edit", fact["id"], "- hard --force")["text"] == "- hard --force"
+    assert (
+        len(command("recall", "-k3", "--force")["hits"]) == len(command("recall", "--", "-hard")["hits"]) == 1
+    )
+    assert "Usage" in command("recall", "--help", as_json=False)
+
+
+def test_as_of_its_own_printed_time_a_memory_is_there(store, command):
+    fact = remember(store, "Use pnpm", at=1_700_000_000.0004)
+    assert command("show", fact.id, "--as-of", fact.at)["confidence"] == pytest.approx(1.6 / 3)
+
+
+def test_undo_passes_over_what_an_agent_wrote(command):
+    command("archive", command("remember", "Use npm")["id"])
+    command("remember", "Use pnpm", "--source", "agent")
+    assert command("undo") == {"undone": "Archive 1 memory"}
 
 
 def test_stats_loads_no_heavy_library():

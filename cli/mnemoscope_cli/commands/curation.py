@@ -7,7 +7,7 @@ from mnemoscope.errors import InvalidInputError
 from mnemoscope.store import memories
 from mnemoscope.store import purge as purging
 from mnemoscope.store import undo as undoing
-from mnemoscope_cli.session import Session, pass_session
+from mnemoscope_cli.session import Session, TextCommand, pass_session
 
 memory_argument = click.argument("memory_id", metavar="ID")
 
@@ -22,7 +22,7 @@ def feedback(session: Session, memory_id: str, direction: str, recall_id: str | 
     session.report_memory(votes.feedback(session.store, memory_id, direction == "up", recall_id))
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @memory_argument
 @click.argument("text")
 @pass_session

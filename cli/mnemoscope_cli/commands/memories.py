@@ -10,10 +10,10 @@ from mnemoscope.store import memories, scopes
 from mnemoscope.text import counted, one_line
 from mnemoscope.times import to_iso, to_seconds, utc_offset
 from mnemoscope.values import KINDS, SOURCES, STATUSES, TIERS, Kind, Source, Statement, Status, Tier
-from mnemoscope_cli.session import Session, memory_line, pass_session
+from mnemoscope_cli.session import Session, TextCommand, memory_line, pass_session
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("text")
 @click.option("--source", type=click.Choice(SOURCES), default="user", help="Who said it; you, by default.")
 @click.option("--scope", help="A project's path or name. Without it, the memory is global.")
@@ -44,7 +44,10 @@ def remember(
         conversation=conversation,
         utc_offset=utc_offset(at),
     )
-    session.report_memory(intake.remember(session.store, statement))
+    record = intake.remember(session.store, statement, "agent" if source == "agent" else "person")
+    if record.status != "active":
+        session.warn(f"This memory is {record.status}, so no agent is told it.")
+    session.report_memory(record)
 
 
 @click.command()

@@ -5,10 +5,10 @@ import click
 from mnemoscope import upkeep
 from mnemoscope.store import memories
 from mnemoscope.text import counted
-from mnemoscope_cli.session import Session, memory_line, pass_session
+from mnemoscope_cli.session import Session, TextCommand, memory_line, pass_session
 
 
-@click.command()
+@click.command(cls=TextCommand)
 @click.argument("query")
 @click.option("-k", type=int, metavar="N", help="At most this many hits. Without it, the query decides.")
 @click.option("--scope", metavar="S", help="See this project and the global scope, not every scope.")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mnemoscope.errors import StoreError
+from mnemoscope.store.connection import real_path
 from mnemoscope.text import counted
 from mnemoscope_cli.session import Session, pass_session
 
@@ -31,13 +33,13 @@ def doctor(session: Session, repair: bool) -> None:
         session.warn(warning)
     session.report(diagnosis.to_json(), _diagnosis_lines(diagnosis))
     if not diagnosis.ok:
+        session.store.close()  # where it will not even open, that failure has the better advice
         advice = (
             "`mnemoscope restore-backup` brings back a backup."
             if repair
             else "`mnemoscope doctor --repair` rebuilds it from its journal."
         )
-        click.echo(f"error: The store has {counted(len(diagnosis.problems), 'problem')}. {advice}", err=True)
-        raise SystemExit(1)
+        raise StoreError(f"The store has {counted(len(diagnosis.problems), 'problem')}. {advice}")
 
 
 @click.command()
@@ -73,7 +75,7 @@ def restore_backup(session: Session, file: Path | None, only_list: bool) -> None
     from mnemoscope.safety.restore import restore
 
     if only_list:
-        paths = [str(each.path) for each in backups.listed(session.path.expanduser())]
+        paths = [str(each.path) for each in backups.listed(real_path(session.path))]
         session.report({"backups": paths}, paths or "There is none yet. `mnemoscope maintain` takes one.")
         return
     with session.progress() as progress:

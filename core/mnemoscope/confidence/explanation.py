@@ -20,6 +20,9 @@ from mnemoscope.text import counted
 from mnemoscope.times import DAY
 from mnemoscope.values import SOURCES, DateSpan, Record
 
+_PRINTED_PRECISION = 0.001
+"""Times are printed to the millisecond, and asking as of one must include what happened at it."""
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -62,12 +65,13 @@ def explain_with_timeline(
             )
         course = timeline(store, state)
     settings = store.settings.confidence
-    at, known_until = (store.clock(), math.inf) if as_of is None else (as_of, as_of)
+    at, known_until = (store.clock(), math.inf) if as_of is None else (as_of, as_of + _PRINTED_PRECISION)
     case = course.case(known_until)
-    then = state if as_of is None else _as_it_stood(entries, as_of) or state
+    then = state if as_of is None else _as_it_stood(entries, known_until) or state
     record = replace(
         record,
         text=then.text,
+        scope=then.scope,
         tags=tuple(then.tags),
         status=then.status,
         pinned=case.pinned,
