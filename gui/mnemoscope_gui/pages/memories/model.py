@@ -12,7 +12,7 @@ from mnemoscope.text import one_line
 from mnemoscope.times import to_seconds
 from mnemoscope.values import Record
 from mnemoscope_gui.context import Context
-from mnemoscope_gui.widgets.text import ago, tooltip
+from mnemoscope_gui.widgets.text import ago, directed, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -133,7 +133,7 @@ class MemoryModel(QAbstractTableModel):
             votes = " ".join(f"{sign}{n}" for sign, n in (("+", record.up), ("−", record.down)) if n)
             cells = (
                 f"{record.confidence:.2f}",
-                one_line(record.text, 200),
+                directed(one_line(record.text, 200)),
                 record.kind.replace("_", " "),
                 record.source,
                 scope_name(record.scope),
