@@ -1,5 +1,6 @@
 """The `mnemoscope` command."""
 
+import io
 import json
 import logging
 import os
@@ -91,6 +92,8 @@ def cli(ctx: click.Context, store: Path | None, as_json: bool) -> None:
 def main() -> None:
     if getattr(sys, "frozen", False):  # a bundled app is its own worker process
         import_module("multiprocessing").freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack a memory's script
+        sys.stdout.reconfigure(errors="backslashreplace")
     logs.start()
     # A mistyped command fails before `cli` has read the options.
     session = Session(as_json="--json" in sys.argv[1:])

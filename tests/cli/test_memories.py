@@ -86,6 +86,12 @@ def test_a_failure_under_json_is_one_object_too(store, arguments, code, message)
     assert message in done.stderr
 
 
+def test_output_in_a_narrow_encoding_shows_escapes(store, monkeypatch):
+    remember(store, "备份")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "\\u5907\\u4efd" in run_process(store.path, "list").stdout
+
+
 def test_text_may_start_with_a_dash(command):
     fact = command("remember", "--force is risky", "--tag", "-x", "--scope=shop")
     assert (fact["text"], fact["tags"], fact["scope"]) == ("--force is risky", ["-x"], "shop")

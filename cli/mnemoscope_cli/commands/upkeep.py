@@ -35,6 +35,8 @@ def settings(session: Session, name: str | None, value: str | None, reset: bool)
     \b
     mnemoscope settings confidence.half_life_declarative 180
     """
+    if reset and (name is None or value is not None):
+        raise click.UsageError("--reset takes a setting's name and no value.")
     current = session.store.settings
     if name is not None:
         current.rules(name)

@@ -123,7 +123,7 @@ def _writing_to(path: Path) -> Iterator[None]:
     except OSError as error:
         raise UnavailableError(f"Cannot write {path}: {error.strerror or error}.") from error
     except (apsw.FullError, apsw.IOError) as error:
-        raise UnavailableError(f"Cannot write {path}: the disk is full or failing ({error}).") from error
+        raise UnavailableError(f"Cannot write {path}: the disk is full or failing.") from error
 
 
 @contextmanager
