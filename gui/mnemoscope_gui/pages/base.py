@@ -14,6 +14,8 @@ class Page(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
+        self.first_focus: QWidget = self
+        """What gets the keyboard when the page opens. A focus proxy would make Tab skip all before it."""
         context.changed.connect(self._refresh_if_shown)
         context.scope_changed.connect(self._refresh_if_shown)
 
@@ -23,9 +25,19 @@ class Page(QWidget):
     def reveal(self, **wanted: Any) -> None:
         """Show what another page pointed at with `Context.go_to`."""
 
-    def command(self, text: str, slot: Slot, keys: str | Sequence[str] = (), icon: str = "") -> QAction:
+    def take_focus(self) -> None:
+        if self.isHidden():  # a late answer must not take the keyboard from the page that is open now
+            return
+        self.first_focus.setFocus()
+        if not self.first_focus.isVisibleTo(self):  # an empty state stands in its place
+            self.focusNextChild()
+
+    def command(
+        self, text: str, slot: Slot, keys: str | Sequence[str] = (), icon: str = "", *, submenu: str = ""
+    ) -> QAction:
         """An action in the page's menu and the command palette, whose keys work while the page is open."""
         made = action(self, text, slot, keys, icon)
+        made.setData(submenu)
         self.addAction(made)
         return made
 

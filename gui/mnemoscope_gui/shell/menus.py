@@ -27,6 +27,7 @@ class Menus(QObject):
         self._window, self._context = window, window.context
         self._files = StoreFiles(window)
         self._menus: list[QMenu] = []
+        self._submenus: dict[str, QMenu] = {}
         self._add_file_menu()
         edit = self._menu("&Edit")
         self.undo = self._add(edit, "Undo", partial(self._turn, back=True), "Ctrl+Z")
@@ -46,14 +47,29 @@ class Menus(QObject):
     def show_page(self, title: str, page: Page) -> None:
         for each in self._page_menu.actions():
             self._page_menu.removeAction(each)
+        for old in self._submenus.values():
+            old.deleteLater()
+        self._submenus = {}
         self._page_menu.setTitle(f"&{title}")
-        self._page_menu.addActions(page.actions())
+        for each in page.actions():
+            if (name := each.data()) and name not in self._submenus:
+                self._submenus[name] = self._page_menu.addMenu(name)
+            self._submenus.get(name, self._page_menu).addAction(each)
         self._page_menu.menuAction().setVisible(bool(page.actions()))
 
     def open_palette(self) -> CommandPalette:
-        menus = [self._page_menu, *(menu for menu in self._menus if menu is not self._page_menu)]
-        commands = [(menu.title().replace("&", ""), each) for menu in menus for each in menu.actions()]
-        palette = CommandPalette(self._window, [pair for pair in commands if not pair[1].isSeparator()])
+        self._list_scopes()
+        groups = [(self._page_menu, self._window.page.actions())]
+        groups += [
+            (menu, menu.actions()) for menu in (*self._menus, self._scopes) if menu is not self._page_menu
+        ]
+        commands = [
+            (menu.title().replace("&", ""), each)
+            for menu, actions in groups
+            for each in actions
+            if not each.isSeparator() and each is not self._scopes.menuAction()
+        ]
+        palette = CommandPalette(self._window, commands)
         palette.show()
         return palette
 
@@ -71,6 +87,7 @@ class Menus(QObject):
         self._add(menu, "Import files…", partial(go_to, "sources", choose="files"), "Ctrl+I")
         self._add(menu, "Import a folder…", partial(go_to, "sources", choose="folder"), "Ctrl+Shift+I")
         self._add(menu, "Export memories…", self._files.export, "Ctrl+Shift+E")
+        self._add(menu, "Connect an agent…", partial(go_to, "sources", tab="agents"))
         menu.addSeparator()
         self._add(menu, "Open a store…", self._files.open_store, "Ctrl+O")
         self._add(menu, "Open the demo", self._context.demo_wanted.emit)
@@ -88,12 +105,23 @@ class Menus(QObject):
             if info.icon:
                 self._add(menu, f"Go to {info.title}", partial(self._context.go_to, name), f"Ctrl+{place}")
         menu.addSeparator()
+        self._scopes = menu.addMenu("Scope")
+        self._scopes.aboutToShow.connect(self._list_scopes)
+        menu.addSeparator()
         themes = QActionGroup(self)
         for choice in theme.CHOICES:
             made = self._add(menu, f"{choice.title()} theme", partial(self._choose_theme, choice))
             made.setCheckable(True)
             made.setChecked(choice == self._context.state.value("window/theme", "system"))
             themes.addAction(made)
+
+    def _list_scopes(self) -> None:
+        self._scopes.clear()
+        named = sorted(self._context.overview.scope_names.items(), key=lambda pair: pair[1].casefold())
+        for scope, name in ((None, "All scopes"), *named):
+            made = self._scopes.addAction(name.replace("&", "&&"), partial(self._context.set_scope, scope))
+            made.setCheckable(True)
+            made.setChecked(scope == self._context.scope)
 
     def _choose_theme(self, choice: str) -> None:
         self._context.state.setValue("window/theme", choice)

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from mnemoscope_gui import theme
 from mnemoscope_gui.widgets.controls import Table
-from mnemoscope_gui.widgets.layout import card, column
+from mnemoscope_gui.widgets.layout import column, panel
 from mnemoscope_gui.widgets.text import label
-
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class CommandPalette(QDialog):
@@ -25,20 +23,17 @@ class CommandPalette(QDialog):
         self.matches = Table("Commands", ["", "", ""])
         self.matches.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._none = label("No command has those words.", "muted")
-        self.setLayout(column(card(self.search, self._none, (self.matches, 1))))
+        self.setLayout(
+            column(panel(column(self.search, self._none, (self.matches, 1), margins=theme.M), "popup"))
+        )
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._run)
         self.matches.itemClicked.connect(self._run)
-        self.search.installEventFilter(self)
+        self.matches.steer_from(self.search)
         self._filter("")
         self.resize(560, 400)
         self.move(window.mapToGlobal(window.rect().center()).x() - 280, window.geometry().top() + 72)
         self.search.setFocus()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _MOVES:
-            return QApplication.sendEvent(self.matches, event)
-        return False
 
     def _filter(self, typed: str) -> None:
         words = typed.casefold().split()

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtCore import QByteArray, QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -16,6 +16,8 @@ from mnemoscope_gui.shell.menus import Menus
 from mnemoscope_gui.shell.messages import Banner, Footer
 from mnemoscope_gui.shell.sidebar import Sidebar
 from mnemoscope_gui.widgets.layout import column, panel, row
+
+_ROOM_FOR_FRAME = QSize(8, 40)
 
 
 class MainWindow(QMainWindow):
@@ -37,7 +39,7 @@ class MainWindow(QMainWindow):
         name = "" if path == default_store().absolute() else f"{path.stem} – "
         self.setWindowTitle(f"{name}Mnemoscope{' (read-only)' * overview.read_only}")
         self.setAcceptDrops(True)
-        self.resize(1280, 800)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
         if isinstance(geometry := self.context.state.value("window/geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.sidebar.page_chosen.connect(self._choose_in_sidebar)
@@ -56,7 +58,7 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self.page)
         self.sidebar.mark_page(name)
         self.menus.show_page(PAGES[name].title, self.page)
-        self.page.setFocus()
+        self.page.take_focus()
         if wanted:
             self.page.reveal(**wanted)
         return self.page

@@ -3,16 +3,27 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QPushButton, QToolButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QPushButton,
+    QStyleOptionViewItem,
+    QToolButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from mnemoscope.text import one_line
 from mnemoscope_gui import theme
 from mnemoscope_gui.widgets.layout import STRETCH, column, row
-from mnemoscope_gui.widgets.text import label, tooltip
+from mnemoscope_gui.widgets.text import directed, label, tooltip
 
 Slot = Callable[[], object]
+
+_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 def action(owner: QObject, text: str, slot: Slot, keys: str | Sequence[str] = (), icon: str = "") -> QAction:
@@ -30,7 +41,7 @@ def button(text: str, slot: Slot, role: str = "", icon: str = "") -> QPushButton
     """Roles: primary, danger, link."""
     made = QPushButton(text.replace("&", "&&"))
     made.setProperty("role", role)
-    made.setAutoDefault(False)
+    made.setAutoDefault(True)  # Enter presses the button that has the focus
     if icon:
         made.setIcon(theme.icon(icon, "on_accent" if role == "primary" else "muted"))
     made.clicked.connect(lambda: slot())
@@ -54,6 +65,7 @@ class Table(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str], *, wide: int = 0) -> None:
         super().__init__()
         self._values: list[Any] = []
+        self.ensurePolished()  # the height of the first row is kept, and must have the style's padding
         self.setAccessibleName(name)
         self.setHeaderLabels(list(headings))
         self.setHeaderHidden(not any(headings))
@@ -70,7 +82,7 @@ class Table(QTreeWidget):
         self.clear()
         self._values, items = [], []
         for value, cells in rows:
-            item = QTreeWidgetItem([one_line(cell, 300) for cell in cells])
+            item = QTreeWidgetItem([directed(one_line(cell, 300)) for cell in cells])
             for index, cell in enumerate(cells):
                 item.setToolTip(index, tooltip(cell) if len(cell) > 24 else "")
             self._values.append(value)
@@ -85,6 +97,27 @@ class Table(QTreeWidget):
     def current_value(self) -> Any:
         place = self.currentIndex().row()
         return self._values[place] if 0 <= place < len(self._values) else None
+
+    def steer_from(self, search: QWidget) -> None:
+        """Let the arrow keys in a search box move through the rows."""
+        search.installEventFilter(_Steering(self))
+
+    def drawRow(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().drawRow(painter, option, index)
+        if self.hasFocus() and index.row() == self.currentIndex().row():
+            painter.fillRect(0, option.rect.top(), 3, option.rect.height(), theme.color("accent"))
+
+
+class _Steering(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        moves = (
+            event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and event.key() in _MOVES
+        )
+        if moves and (table := self.parent()):
+            QApplication.sendEvent(table, event)
+        return moves
 
 
 class EmptyState(QWidget):

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
+from mnemoscope_gui.context import window_state
 from mnemoscope_gui.theme import L, M
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.layout import STRETCH, Part, column, row
@@ -38,6 +39,7 @@ def choose_to_open(
 ) -> None:
     dialog = _file_dialog(parent, title, start)
     dialog.setFileMode(mode)
+    dialog.setFilter(dialog.filter() | QDir.Filter.Hidden)  # agents keep their memory in dot folders
     dialog.accepted.connect(lambda: chosen([Path(each) for each in dialog.selectedFiles()]))
     dialog.open()
 
@@ -58,6 +60,10 @@ def choose_to_save(
 
 
 def _file_dialog(parent: QWidget, title: str, start: Path | None) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(start or Path.home()))
+    state = window_state()
+    last = Path(str(state.value("window/folder", Path.home())))
+    dialog = QFileDialog(parent, title, str(start or (last if last.is_dir() else Path.home())))
+    dialog.accepted.connect(lambda: state.setValue("window/folder", dialog.directory().path()))
+    dialog.resize(760, 480)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

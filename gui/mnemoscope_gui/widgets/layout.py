@@ -1,5 +1,7 @@
 """Building layouts in one expression."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -29,7 +31,7 @@ def column(*parts: Part, gap: int = S, margins: Margins = 0) -> QBoxLayout:
 
 
 def panel(layout: QLayout, role: str = "") -> QFrame:
-    """A widget around a layout. Roles: `card`, `banner`, `footer`."""
+    """A widget around a layout. Roles: `card`, `popup`, `banner`, `footer`."""
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)
@@ -81,6 +83,17 @@ def clear(layout: QLayout) -> None:
 def refill(layout: QBoxLayout, *parts: Part) -> None:
     clear(layout)
     _add(layout, parts)
+
+
+def tab_last(parent: QWidget, last: QWidget) -> None:
+    """Make `last` the parent's last tab stop. Qt goes by age, so what was refilled would follow it."""
+    stops = [
+        each
+        for each in parent.findChildren(QWidget)
+        if each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy() and each is not last
+    ]
+    for before, after in pairwise([*stops, last]):
+        QWidget.setTabOrder(before, after)
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], gap: int, margins: Margins) -> QBoxLayout:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from mnemoscope.settings import Settings, Value
@@ -27,6 +28,8 @@ class SettingField:
         else:
             self.widget = _number_box(rules["low"], rules["high"], Settings().flat()[name])
             changed = self.widget.valueChanged
+        self.widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.widget.installEventFilter(_WheelGuard(self.widget))
         self.widget.setAccessibleName(self.about)
         self.widget.setToolTip(tooltip(f"{self.about}\n{name}"))
         self.show(settings.flat()[name])
@@ -45,6 +48,16 @@ class SettingField:
 
     def _property(self) -> str:
         return str(self.widget.metaObject().userProperty().name())
+
+
+class _WheelGuard(QObject):
+    """Scrolling a form must not change the setting that passes under the pointer."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
 
 
 class _NumberBox(QDoubleSpinBox):

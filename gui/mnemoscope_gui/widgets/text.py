@@ -46,7 +46,7 @@ def tooltip(text: str) -> str:
 
 
 def directed(line: str) -> str:
-    """Item views and painters lay every line out from the left, which scrambles one that reads from the right."""
+    """Views and painters lay every line out from the left, which scrambles Arabic or Hebrew."""
     if not line.isascii():
         strong = (kind for kind in map(unicodedata.bidirectional, line) if kind in ("L", "R", "AL"))
         if next(strong, "L") != "L":

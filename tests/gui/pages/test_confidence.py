@@ -73,3 +73,10 @@ def test_plots_export_as_png_and_csv(window, tmp_path):
     assert QImage(str(tmp_path / "ages.png")).width() == page.ages.width()
     assert sum(int(row["memories"]) for row in table("bars")) == len(table("ages")) == 2
     assert {row["memory"] for row in table("curves")} == {"'=cmd() is an old fact"}
+
+
+def test_a_young_store_opens_on_the_curves_of_its_most_trusted_facts(open_window, store):
+    remember(store, "Use tabs", source="agent")
+    remember(store, "Use pnpm")
+    table = open_window("confidence").page.comparison.table
+    assert [item.text(2) for item in table.selectedItems()] == ["Use pnpm", "Use tabs"]

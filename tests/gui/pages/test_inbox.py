@@ -92,3 +92,19 @@ def test_thirty_mixed_items_take_one_key_each_and_every_decision_can_be_undone(o
             press(window, "U")
         assert (Counter(item.id for item in queue.pending(store)), texts(store)) == (waiting, before)
         assert not list(store.path.parent.rglob("SKILL.md"))
+
+
+def test_typing_is_kept_while_other_items_are_looked_at(open_window, store, conflict):
+    for text in ("The tax rate should be applied after the", "The cache should be cleared before the"):
+        remember(store, text, source="agent")
+    upkeep.maintain(store, steps=["review"])
+    window = open_window("inbox")
+    for words in (", at most", " discount"):
+        press(window, "E")
+        type_text(window, words)
+        press(window, "Esc", "J")
+    assert "discount" not in shown_text(window.page.pane)
+    press(window, "K", "A", "K", "A")
+    assert "Timeout is 45 seconds, at most" in texts(store)
+    assert [text for text in texts(store) if text.endswith("the discount")]
+    assert len(queue.pending(store)) == 1

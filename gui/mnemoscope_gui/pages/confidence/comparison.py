@@ -1,4 +1,4 @@
-"""A list of memories, those about to fade or those picked, and the curves of the chosen ones."""
+"""A list of memories, those about to fade, most trusted or picked, and the curves of the chosen ones."""
 
 import time
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from mnemoscope.browse import survey
-from mnemoscope.browse.browser import Browser
+from mnemoscope.browse.browser import Browser, Request
+from mnemoscope.browse.query import VIEWS
 from mnemoscope.confidence.population import Array
 from mnemoscope.confidence.timeline import Timeline
 from mnemoscope.settings.confidence import ConfidenceSettings
@@ -16,17 +17,18 @@ from mnemoscope.store import memories
 from mnemoscope.values import Record
 from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
-from mnemoscope_gui.widgets.controls import EmptyState, Table, button
+from mnemoscope_gui.widgets.controls import EmptyState, Table, action, tool_button
 from mnemoscope_gui.widgets.curve_plot import CurvePlot, Series
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row
 
-FADING, PICKED = range(2)
+FADING, TRUSTED, PICKED = range(3)
 _MOST_LISTED = 50
 _HINTS = {
     FADING: (
         "Nothing is about to fade",
         "Drag across a plot above to pick memories and compare their curves.",
     ),
+    TRUSTED: ("There are no facts here", "Drag across a plot above to pick other memories."),
     PICKED: ("Nothing is picked", "Drag across a plot above, or select rows in Memories and press C."),
 }
 
@@ -37,19 +39,21 @@ class Comparison(QObject):
         self._context = context
         self._settings = context.overview.settings.confidence
         self._picked: Array = np.zeros(0, np.uint32)
+        self._is_first_list = True
         self._listed: list[int] = []
         self._curves: Sequence[tuple[Record, Timeline]] = ()
         self.plot = CurvePlot("Confidence over time")
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Which memories")
         self.tabs.addTab("About to fade")
+        self.tabs.addTab("Most trusted")
         self.tabs.addTab("Picked")
         self.table = Table("Memories to compare", ["", "Now", "Memory", "Served"], wide=2)
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self._empty, self._body = EmptyState("", "", ""), QStackedWidget()
         self._body.addWidget(self.table)
         self._body.addWidget(self._empty)
-        self._open = button("Open in Memories", self.open_in_memories, "link")
+        self._open = tool_button(action(self, "Open in Memories", self.open_in_memories, icon="open-in-app"))
         self.listing = panel(column(row(self.tabs, STRETCH, self._open), (self._body, 1), gap=0))
         self.tabs.currentChanged.connect(self.refresh)
         self.table.itemSelectionChanged.connect(self._ask_for_curves)
@@ -68,13 +72,15 @@ class Comparison(QObject):
         self._draw()
 
     def refresh(self) -> None:
-        scope, picked = (
-            self._context.scope,
-            self._picked[:_MOST_LISTED].tolist() if self.tabs.currentIndex() else None,
-        )
+        scope, tab, picked = self._context.scope, self.tabs.currentIndex(), self._picked
 
         def read(browser: Browser) -> list[tuple[int, Record, int]]:
-            numbers = survey.about_to_fade(browser, scope, _MOST_LISTED) if picked is None else picked
+            if tab == FADING:
+                numbers = survey.about_to_fade(browser, scope, _MOST_LISTED)
+            else:
+                trusted = Request("", VIEWS["Facts"], scope, "confidence", True)
+                found = picked if tab == PICKED else browser.listing(trusted, None).numbers
+                numbers = found[:_MOST_LISTED].tolist()
             records, served = (
                 memories.by_numbers(browser.store, numbers),
                 survey.times_served(browser.store, numbers),
@@ -86,8 +92,10 @@ class Comparison(QObject):
         self._context.browse(read, self._list, key=self)
 
     def open_in_memories(self) -> None:
-        if self.tabs.currentIndex():
+        if self.tabs.currentIndex() == PICKED:
             self._context.go_to("memories", numbers=self._picked)
+        elif self.tabs.currentIndex() == TRUSTED:
+            self._context.go_to("memories", numbers=np.array(self._listed, np.uint32))
         else:
             self._context.go_to("memories", view="Fading", query="")
 
@@ -96,6 +104,10 @@ class Comparison(QObject):
         return [self._listed[place] for place in places[: len(theme.SERIES)]]
 
     def _list(self, found: Sequence[tuple[int, Record, int]]) -> None:
+        is_first, self._is_first_list = self._is_first_list, False
+        if is_first and not found and self.tabs.currentIndex() == FADING:
+            self.tabs.setCurrentIndex(TRUSTED)  # in a young store, the what-if panel still has curves to move
+            return
         chosen, listed = self._chosen(), [number for number, _, _ in found]
         chosen = chosen if set(listed) == set(self._listed) else listed[:3]
         self._listed = listed

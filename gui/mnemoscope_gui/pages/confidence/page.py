@@ -12,6 +12,7 @@ from mnemoscope.browse import survey
 from mnemoscope.browse.query import VIEWS
 from mnemoscope.browse.survey import Question, Survey
 from mnemoscope.files import write_atomically
+from mnemoscope.sources.cells import write_table
 from mnemoscope.text import counted
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.base import Page
@@ -23,7 +24,7 @@ from mnemoscope_gui.theme import L, M, S
 from mnemoscope_gui.widgets.controls import EmptyState, button, tool_button
 from mnemoscope_gui.widgets.dialogs import choose_to_save
 from mnemoscope_gui.widgets.layout import column, panel, row, splitter
-from mnemoscope_gui.widgets.plot import Plot, write_csv
+from mnemoscope_gui.widgets.plot import Plot
 from mnemoscope_gui.widgets.text import ElidedLabel, label
 
 
@@ -65,7 +66,7 @@ class ConfidencePage(Page):
             )
         )
         self.setLayout(row(self._body))
-        self.setFocusProxy(self.time.slider)
+        self.first_focus = self.time.slider
         self._add_commands()
         self._connect()
         if context.overview.stats.by_tier["episodic"] == context.overview.stats.memories > 0:
@@ -83,7 +84,7 @@ class ConfidencePage(Page):
     def export(self, plot: Plot, path: Path) -> None:
         if path.suffix.lower() == ".csv":
             headings, rows = plot.table()
-            write = partial(write_csv, path, headings, list(rows))
+            write = partial(write_table, path, headings, list(rows))
         else:
             write = partial(write_atomically, path, plot.png())
         self.context.bulk.ask(lambda _: write(), lambda _: self.context.notify(f"Exported to {path}"))

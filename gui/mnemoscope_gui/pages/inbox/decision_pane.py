@@ -1,6 +1,6 @@
 """The right side of the Inbox: an item's heading, its view, and the buttons that decide it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -28,6 +28,8 @@ class DecisionPane(QWidget):
         """As they were shown, so that an answer names the revisions that the person saw."""
         self._context = context
         self._views: dict[str, ItemView] = {}
+        self._drafts: dict[str, tuple[Item, ItemView]] = {}
+        """Views with typing in them, by the id of the item that the person left undecided."""
         self._waiting_key = ""
         self._stack = QStackedWidget()
         self._kind, self.title, self._scope = (
@@ -53,6 +55,8 @@ class DecisionPane(QWidget):
             [item.revision for item in self.items] == [item.revision for item in items] or self._is_edited()
         ):
             return
+        if self._is_edited():
+            self._drafts[self.items[0].id] = self.items[0], self._views.pop(self.items[0].kind)
         self.items, self._waiting_key = (), ""
         if items:
             self._open(items)
@@ -61,6 +65,12 @@ class DecisionPane(QWidget):
         """After a refusal, so that the next answer is made on what is there now."""
         self.items = ()
         self.show_items(items)
+
+    def forget(self, decided: Collection[str]) -> None:
+        for item_id in self._drafts.keys() & decided:
+            self._drafts.pop(item_id)[1].deleteLater()
+        if any(item.id in decided for item in self.items):
+            self.items = ()
 
     def press(self, key: str) -> None:
         """`key` is a choice's key, or "primary"."""
@@ -74,29 +84,40 @@ class DecisionPane(QWidget):
                 return
         if choices:
             offered = ", ".join(f"{each.key} {each.verb.lower()}" for each in choices if each.enabled)
-            self._context.notify(f"The keys here are: {offered}")
+            self._context.notify(f"That does not apply here. The keys are: {offered}")
 
     def _is_edited(self) -> bool:
         return self.view is not None and self.view.is_edited()
 
     def _open(self, items: Sequence[Item]) -> None:
         item, many = items[0], len(items) > 1
+        resumed = not many and item.state == "pending" and item.id in self._drafts
+        if resumed:
+            item = self._resume(item.id)
         view = self._view_named("decided" if item.state == "decided" else "many" if many else item.kind)
         self._kind.setText(KINDS[item.kind].label)
         self._kind.setVisible(not many)
         set_tone(self._kind, VIEWS[item.kind].tone)
         self.title.setText(f"{counted(len(items), 'item')} selected" if many else view.heading(item))
         self._scope.setText("" if many else self._context.overview.scope_name(item.scope))
-        for other in self._views.values():  # a hidden view must not set the pane's least size
+        for other in self._stack.findChildren(ItemView):  # a hidden view must not set the pane's least size
             policy = QSizePolicy.Policy.Preferred if other is view else QSizePolicy.Policy.Ignored
             other.setSizePolicy(policy, policy)
         self._stack.setCurrentWidget(view)
-        self.items = items
+        self.items = items if many else [item]
         if isinstance(view, ManyView):
             view.show_many(items)
-        else:
+        elif not resumed:
             view.show_item(item)
         self._show_choices()
+
+    def _resume(self, item_id: str) -> Item:
+        item, view = self._drafts.pop(item_id)
+        if spare := self._views.get(item.kind):
+            self._context.reads.drop(spare)
+            spare.deleteLater()
+        self._views[item.kind] = view
+        return item
 
     def _view_named(self, name: str) -> ItemView:
         if name not in self._views:

@@ -13,7 +13,7 @@ from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.inbox.views import VIEWS
 from mnemoscope_gui.theme import COLORS, M, S
-from mnemoscope_gui.widgets.text import ago
+from mnemoscope_gui.widgets.text import ago, directed
 
 Index = QModelIndex | QPersistentModelIndex
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute
@@ -86,7 +86,7 @@ class _ItemPainter(QStyledItemDelegate):
         about = f"{KINDS[item.kind].label} · {outcome} · {ago(item.closed or item.opened)}"
         painter.save()
         font = painter.font()
-        for text, tone in ((one_line(item.title, 120), "text"), (about, "muted")):
+        for text, tone in ((directed(one_line(item.title, 120)), "text"), (about, "muted")):
             painter.setFont(font)
             painter.setPen(COLORS[tone])
             painter.drawText(

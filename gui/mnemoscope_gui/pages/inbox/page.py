@@ -19,7 +19,7 @@ from mnemoscope_gui.pages.inbox.item_list import ItemList
 from mnemoscope_gui.theme import XS, M, S
 from mnemoscope_gui.widgets.controls import EmptyState, button
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, rule, splitter
-from mnemoscope_gui.widgets.text import ElidedLabel
+from mnemoscope_gui.widgets.text import ElidedLabel, short_path
 
 _MOST_LISTED = 300
 _KEYS = {
@@ -60,7 +60,7 @@ class InboxPage(Page):
         bottom = row((self._count, 1), ElidedLabel("J, K move · E edit", "caption"), margins=(M, XS))
         left = panel(column(top, rule(), (self.items, 1), rule(), bottom, gap=0))
         self.setLayout(row(splitter(context.state, "inbox", (left, 330), (self._right, 760))))
-        self.setFocusProxy(self.items)
+        self.first_focus = self.items
         self._add_commands()
         self.tabs.currentChanged.connect(self._start_over)
         self.kinds.currentIndexChanged.connect(self._start_over)
@@ -90,6 +90,7 @@ class InboxPage(Page):
         self.command("Edit", self._start_editing, "E")
         self.command("Approve as edited", partial(self.pane.press, "primary"), ("Ctrl+Return", "Ctrl+Enter"))
         self.separate_commands()
+        self.command("Show all kinds and scopes", self._widen)
         self.command("Next item", partial(self.items.step, 1), "J")
         self.command("Previous item", partial(self.items.step, -1), "K")
         self.command("Back to the list", self.items.setFocus, "Esc")
@@ -149,9 +150,13 @@ class InboxPage(Page):
             self._empty.say(
                 "No decisions here yet", "What you decide is listed here, and can be undone at any time."
             )
+        elif narrowed and (elsewhere := sum(self.context.overview.pending.values())):
+            self._empty.say(
+                "Nothing waits for you here", f"Other kinds and scopes have {counted(elsewhere, 'item')}."
+            )
         else:
             self._empty.say(
-                "Nothing waits for you" + " here" * narrowed,
+                "Nothing waits for you",
                 "Contradictions, junk, skill drafts and insights arrive as memories come in.",
             )
 
@@ -177,7 +182,7 @@ class InboxPage(Page):
             if len(items) > 1:
                 return f"Decided {counted(len(queue.decide_many(store, items, answer)), 'item')}"
             decision = queue.decide(store, items[0].id, answer, items[0].revision)
-            return ": ".join(filter(None, [decision.summary, ", ".join(decision.written)]))
+            return ": ".join(filter(None, [decision.summary, ", ".join(map(short_path, decision.written))]))
 
         self.context.write(decide, partial(self._decided, items), failed=self._refused)
 
@@ -185,10 +190,11 @@ class InboxPage(Page):
         self._deciding = False
         gone = {item.id for item in items}
         self.context.notify(summary, undoable=items[0].state == "pending")
+        self.pane.forget(gone)
         self.context.reads.drop(self)  # an answer from before the decision would bring the item back
         self._show([item for item in self.items.entries if item.id not in gone])
         self._decided_here |= gone
-        self.items.setFocus()
+        self.take_focus()
         self._ask()
 
     def _refused(self, error: MnemoscopeError) -> None:

@@ -60,8 +60,13 @@ class MemoryCommands:
         page.separate_commands()
         self.add = command("Add a memory…", partial(dialogs.add_memory, page), ("N", "Ctrl+N"), "plus")
         command("Publish facts to CLAUDE.md or AGENTS.md…", partial(dialogs.publish_facts, page))
-        self.by_meaning = command("Search by meaning too", page.search_anew, "Ctrl+M", "brain")
-        self.overlay = command("Overlay the other strategy on the curve", page.inspect_current)
+        page.separate_commands()
+        self.by_meaning = command(
+            "Search by meaning too", page.search_anew, "Ctrl+M", "brain", submenu="Find"
+        )
+        self.overlay = command(
+            "Overlay the other strategy on the curve", page.inspect_current, submenu="Layout"
+        )
         for each in (self.by_meaning, self.overlay):
             each.setCheckable(True)
 

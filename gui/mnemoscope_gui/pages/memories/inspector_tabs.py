@@ -17,7 +17,7 @@ from mnemoscope_gui.pages.memories.waterfall import Waterfall
 from mnemoscope_gui.theme import XS, M, S
 from mnemoscope_gui.widgets.controls import Table, button
 from mnemoscope_gui.widgets.layout import STRETCH, Part, column, panel, refill, row, scrolling
-from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, local_time
+from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, local_time, short_path
 
 WHY, EVIDENCE, HISTORY, RELATED = range(4)
 _MOST_STATEMENTS, _MOST_EVENTS = 12, 200
@@ -28,7 +28,7 @@ class InspectorTabs(QTabWidget):
         super().__init__()
         self._context = context
         self._shown: Inspection | None = None
-        self.setAccessibleName("About this memory")
+        self.tabBar().setAccessibleName("About this memory")
         self.waterfall = Waterfall()
         self._evidence = column(gap=XS, margins=(0, M, S, 0))
         self.history = Table("History", ["", ""], wide=1)
@@ -85,7 +85,7 @@ class InspectorTabs(QTabWidget):
                 row(ElidedLabel(who, "strong"), *echo, STRETCH, label(local_time(seen.said), "caption")),
             )
             if seen.origin:
-                yield ElidedLabel(seen.origin, "caption", middle=True)
+                yield ElidedLabel(short_path(seen.origin), "caption", middle=True)
             if seen.sentence or seen.text != shown.record.text:
                 yield label(one_line(seen.sentence or seen.text, 500), "quote", wrap=True)
         if len(shown.statements) > _MOST_STATEMENTS:

@@ -49,8 +49,11 @@ class MemoriesPage(Page):
         self.bar = SearchBar(context, self.commands.by_meaning, self.commands.add)
         self.table, self.inspector = MemoryTable(context), Inspector(context, self.commands)
         self._widen = button("", self._search_everywhere)
+        self._episodes = button("Show its episodes", lambda: self.bar.show_query("Episodes", ""))
         self._import = button("Import…", partial(context.go_to, "sources"), "primary")
-        self._empty = EmptyState("text-box-multiple-outline", "", "", self._widen, self._import)
+        self._empty = EmptyState(
+            "text-box-multiple-outline", "", "", self._episodes, self._widen, self._import
+        )
         self._count = ElidedLabel(role="caption")
         self._body = QStackedWidget()
         self._body.addWidget(self.table)
@@ -61,7 +64,7 @@ class MemoriesPage(Page):
         )
         left.setMinimumWidth(420)
         self.setLayout(row(splitter(context.state, "memories", (left, 680), (self.inspector, 410))))
-        self.setFocusProxy(self.table)
+        self.first_focus = self.table
         self._add_commands()
         self._connect()
         facts = context.overview.stats.by_tier["episodic"] < context.overview.stats.memories
@@ -103,18 +106,18 @@ class MemoriesPage(Page):
         self.inspector.show_number(self.table.current_number(), self.table.selected_count())
 
     def _add_commands(self) -> None:
-        self.command("Search", self.bar.focus_search, ("Ctrl+F", "/"), "magnify")
-        self.command("Filters…", self.bar.filters.showMenu, "F", "filter-variant")
-        self.command("Next memory", partial(self._step, 1), "J")
-        self.command("Previous memory", partial(self._step, -1), "K")
-        self.separate_commands()
+        find, views, layout = (partial(self.command, submenu=each) for each in ("Find", "Views", "Layout"))
+        find("Search", self.bar.focus_search, ("Ctrl+F", "/"), "magnify")
+        find("Filters…", self.bar.filters.showMenu, "F", "filter-variant")
+        find("Next memory", partial(self._step, 1), "J")
+        find("Previous memory", partial(self._step, -1), "K")
         for place, name in enumerate(VIEWS, 1):
-            self.command(f"View: {name}", partial(self.bar.views.setCurrentText, name), f"Alt+{place}")
-        self.command("Save this search as a view…", self.bar.save_view)
-        self.command("Remove this view", self.bar.remove_view)
-        self.command("Sort by the next column", self._sort_by_next, "S")
-        self.command("Reverse the order", partial(self._sort_by_next, 0), "Shift+S")
-        self.command("Choose columns…", partial(self.table.choose_columns, QPoint()))
+            views(f"View: {name}", partial(self.bar.views.setCurrentText, name), f"Alt+{place}")
+        views("Save this search as a view…", self.bar.save_view)
+        views("Remove this view", self.bar.remove_view)
+        layout("Sort by the next column", self._sort_by_next, "S")
+        layout("Reverse the order", partial(self._sort_by_next, 0), "Shift+S")
+        layout("Choose columns…", partial(self.table.choose_columns, QPoint()))
 
     def _connect(self) -> None:
         self.bar.changed.connect(self.search_anew)
@@ -124,7 +127,7 @@ class MemoriesPage(Page):
         self.table.activated.connect(self.inspector.start_editing)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._offer_commands)
-        self.inspector.edit_ended.connect(self.table.setFocus)
+        self.inspector.edit_ended.connect(self.take_focus)
         self.inspector.edit_ended.connect(self.inspect_current)
 
     def _ask(self) -> None:
@@ -149,7 +152,7 @@ class MemoriesPage(Page):
         if self._to_reveal is not None and not self._outdated:
             self.table.go_to_number(self._to_reveal)
             self._to_reveal = None
-        had_focus = self._body.isAncestorOf(self.focusWidget() or self)
+        had_focus = self._body.isAncestorOf(self.window().focusWidget() or self)
         self._body.setCurrentWidget(self.table if len(listing.numbers) else self._empty)
         if had_focus and len(listing.numbers):
             self.table.setFocus()
@@ -167,8 +170,16 @@ class MemoriesPage(Page):
             self.bar.search.text().strip(),
             self.context.overview.is_empty,
         )
+        scope = self.context.scope
+        in_scope = self.context.overview.stats.by_scope.get(scope or "", 0)
+        only_episodes = bool(in_scope and view == "Facts" and not searching)
         if bare:
             self._empty.say("No memories yet", "Import what your agents remember, or press N to add a fact.")
+        elif only_episodes:
+            self._empty.say(
+                f"No facts in {self.context.overview.scope_name(scope or '')} yet",
+                f"It has {counted(in_scope, 'episode')} from conversations. Press N to add a fact.",
+            )
         elif searching:
             self._empty.say(
                 "No memory matches", "Try fewer words or filters, or press Ctrl+M to search by meaning too."
@@ -178,7 +189,8 @@ class MemoriesPage(Page):
                 f"Nothing in {view}", _EMPTY_VIEWS.get(view, "Press N to add a fact, or choose another view.")
             )
         self._import.setVisible(bare)
-        self._widen.setVisible(elsewhere > 0)
+        self._episodes.setVisible(only_episodes)
+        self._widen.setVisible(elsewhere > 0 and not only_episodes)
         self._widen.setText(f"Show {elsewhere:,} in all views and scopes")
 
     def _search_everywhere(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from mnemoscope.curation import votes
@@ -17,7 +17,7 @@ from mnemoscope_gui.pages.base import Page
 from mnemoscope_gui.pages.recall.picker import MemoryPicker
 from mnemoscope_gui.pages.recall.query_bar import QueryBar
 from mnemoscope_gui.pages.recall.results import Results
-from mnemoscope_gui.widgets.controls import EmptyState, Table, button
+from mnemoscope_gui.widgets.controls import EmptyState, Table, action, button
 from mnemoscope_gui.widgets.layout import column, panel, rule, splitter
 from mnemoscope_gui.widgets.text import ElidedLabel, ago, label, tooltip
 
@@ -52,7 +52,7 @@ class RecallPage(Page):
         ]
         self.results = Results(context, self._why_not, row_actions)
         self.recalls = Table("Recalls on record", ["Query", "Hits", "Age"])
-        self._connect = button("Connect an agent", lambda: context.go_to("sources"), "link")
+        self._connect = button("Connect an agent", lambda: context.go_to("sources", tab="agents"), "link")
         self._empty = EmptyState("text-search", *_INVITATION, self._connect)
         self._stack = QStackedWidget()
         self._stack.addWidget(self._empty)
@@ -63,7 +63,10 @@ class RecallPage(Page):
         right = column(self.bar, theme.XS, (self._stack, 1), margins=(theme.L, theme.L, theme.L, theme.M))
         panes = splitter(context.state, "recall", (panel(left), 320), (panel(right), 770))
         self.setLayout(column((panes, 1), rule(), self._tuning, gap=0))
-        self.setFocusProxy(self.bar)
+        self.first_focus = self.bar.query
+        to_hits = action(self, "Go to the hits", self._focus_hits, ("Down", "Esc"))
+        to_hits.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.bar.query.addAction(to_hits)
         self.bar.submitted.connect(self._recall)
         self.recalls.currentItemChanged.connect(self._open_recorded)
         self.results.table.itemActivated.connect(self._open_memory)
@@ -87,6 +90,9 @@ class RecallPage(Page):
     def _focus_query(self) -> None:
         self.bar.query.setFocus()
         self.bar.query.selectAll()
+
+    def _focus_hits(self) -> None:
+        (self.results.table if self.results.inspection else self.recalls).setFocus()
 
     def _recall(self) -> None:
         query, options, scope = self.bar.query.text(), self.bar.options(), self.context.scope

@@ -9,6 +9,8 @@ from mnemoscope_gui.widgets.controls import Table
 from mnemoscope_gui.widgets.dialogs import Dialog
 from mnemoscope_gui.widgets.text import label
 
+_QUESTION = "Which memory did you expect?"
+
 
 class MemoryPicker(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
@@ -16,11 +18,13 @@ class MemoryPicker(Dialog):
         search.setAccessibleName("Find a memory")
         table = Table("Matching memories", ["Memory", "Scope", "Status"])
         table.setMinimumSize(560, 240)
-        hint = label("Which memory did you expect?", "muted")
+        hint = label(_QUESTION, "muted")
         super().__init__(parent, "Why was a memory not served?", "Explain", hint, search, (table, 1))
-        self._context, self._table = context, table
+        self._context, self._table, self._hint = context, table, hint
         search.textChanged.connect(self._search)
         table.itemDoubleClicked.connect(self.accept)
+        table.steer_from(search)
+        self.confirm.setEnabled(False)
         search.setFocus()
 
     def chosen(self) -> str:
@@ -31,6 +35,8 @@ class MemoryPicker(Dialog):
 
     def _show(self, found: list[Record]) -> None:
         name = self._context.overview.scope_name
+        self.confirm.setEnabled(bool(found))
+        self._hint.setText(_QUESTION if found else f"{_QUESTION} None is found by those words.")
         if items := self._table.show_rows(
             (each.id, [each.text, name(each.scope), each.status]) for each in found
         ):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
@@ -25,7 +25,8 @@ _HEADINGS = {
     "Tokens": "An estimate",
 }
 _CUTS = {"threshold": "Threshold", "weak": "Far behind", "limit": "Hit limit", "budget": "Budget"}
-_FIGURES = range(2, len(_HEADINGS))
+_SIMILARITY = 2
+_FIGURES = range(_SIMILARITY, len(_HEADINGS))
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -77,11 +78,14 @@ class Results(QWidget):
         self._summary.setText(_summary(trace))
         self._notes.setText(" ".join(trace.notes))
         self._notes.setVisible(bool(trace.notes))
+        self.table.setColumnHidden(_SIMILARITY, not trace.plan.by_meaning)
         items = self._fill_table()
         ids = [line.record.id for line in inspection.lines]
         if items and (choose in ids or self.current() is None):
             self.table.setCurrentItem(items[ids.index(choose) if choose in ids else 0])
         self._show_detail()
+        if choose in ids:  # once the card below has taken its height
+            QTimer.singleShot(0, self, lambda: self.table.scrollTo(self.table.currentIndex()))
 
     def _stages(self, trace: Trace) -> list[tuple[str, str]]:
         route, plan, scope = trace.route, trace.plan, trace.request.scope

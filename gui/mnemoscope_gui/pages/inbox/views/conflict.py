@@ -14,7 +14,7 @@ from mnemoscope_gui.pages.inbox.views.base import Choice, ItemView
 from mnemoscope_gui.theme import XS, L, M, S
 from mnemoscope_gui.widgets.diff import WordDiffView
 from mnemoscope_gui.widgets.layout import STRETCH, card, clear, column, refill, row, scrolling
-from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, local_time
+from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, local_time, short_path
 
 
 class FieldChoice(QWidget):
@@ -57,7 +57,7 @@ class FieldChoice(QWidget):
         self.sides.addButton(radio, place)
         words = WordDiffView(f"{name} {self.conflict.name}", "good", most_lines=8)
         words.show_runs(word_runs(as_text(version.value), base))
-        where = ElidedLabel(f"{version.where}, {local_time(version.at)}", "caption", middle=True)
+        where = ElidedLabel(f"{short_path(version.where)}, {local_time(version.at)}", "caption", middle=True)
         return card(radio, words, STRETCH, where, gap=XS + 2)
 
     def _choose(self, place: int) -> None:

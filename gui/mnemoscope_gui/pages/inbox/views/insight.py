@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import pyqtgraph
-from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidgetItem
 
 from mnemoscope.distill.insights.evidence import Evidence
 from mnemoscope.review.items import Answer, Item
@@ -52,6 +52,7 @@ class Timeline(Plot):
 
 class InsightView(WordedView):
     editor_heading = "Remember it as"
+    cards_stretch = 100
 
     def heading(self, item: Item) -> str:
         return item.title
@@ -60,7 +61,7 @@ class InsightView(WordedView):
         if not (evidence := Evidence.of(item.payload)):
             return []
         key = label(f"● both, on {len(evidence.shared)} days     ○ one without the other", "caption")
-        return [column(Timeline(evidence), key, gap=theme.XS), self._days(evidence)]
+        return [column(Timeline(evidence), key, gap=theme.XS), (self._days(evidence), 1)]
 
     def first_wording(self, item: Item) -> str:
         return item.preview
@@ -78,7 +79,8 @@ class InsightView(WordedView):
             "Evidence", ("Day", first, f"{second}, a day later" if evidence.lag else second), wide=1
         )
         table.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
-        table.setFixedHeight(214)
+        table.setMinimumHeight(120)
+        table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         table.show_rows(
             (sides, (day, *(seen.text if seen else "—" for seen in sides)))
             for day, *sides in reversed(evidence.by_day())

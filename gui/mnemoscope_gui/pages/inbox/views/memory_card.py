@@ -16,7 +16,7 @@ from mnemoscope_gui.theme import XS, M
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.diff import WordDiffView
 from mnemoscope_gui.widgets.layout import STRETCH, column, row
-from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time
+from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time, short_path
 
 
 def explanations(store: Store, ids: Sequence[str]) -> list[Explanation]:
@@ -47,7 +47,7 @@ class MemoryCard(QFrame):
                 STRETCH,
                 XS,
                 ElidedLabel(said, "caption"),
-                *[ElidedLabel(record.origin, "caption", middle=True)] * bool(record.origin),
+                *[ElidedLabel(short_path(record.origin), "caption", middle=True)] * bool(record.origin),
                 *[ElidedLabel(standing, "caption")] * (record.tier != "episodic"),
                 gap=XS,
                 margins=M,

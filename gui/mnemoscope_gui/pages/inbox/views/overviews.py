@@ -6,6 +6,7 @@ from functools import partial
 
 from mnemoscope.review.items import Answer, Item
 from mnemoscope.review.kinds import KINDS
+from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.inbox.views.base import Choice, ItemView
 from mnemoscope_gui.widgets.layout import column
@@ -45,6 +46,7 @@ class DecidedView(_ReadOnlyView):
     def show_item(self, item: Item) -> None:
         outcome = item.result.get("summary", item.choice)
         self._summary.setText(f"{outcome}, on {local_time(item.closed or item.opened)}.")
+        self._text.setFont(theme.code_font() if item.kind in ("skill", "write-back") else self.font())
         self._text.show_text(item.preview or item.title)
 
     def choices(self) -> list[Choice]:

@@ -47,6 +47,7 @@ class SkillView(ItemView):
         self._targets = TargetChooser()
         self._tabs = QTabWidget(documentMode=True)
         self._tabs.tabBar().setDrawBase(False)
+        self._tabs.tabBar().setAccessibleName("Parts of the skill")
         source = panel(column(self._source, margins=(0, XS, S, 0)))
         rendering = panel(column(self._rendering, margins=(S, XS, 0, 0)))
         self._tabs.addTab(splitter(context.state, "skill", (source, 350), (rendering, 340)), "Draft")

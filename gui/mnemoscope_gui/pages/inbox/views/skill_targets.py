@@ -15,7 +15,7 @@ from mnemoscope.values import GLOBAL
 from mnemoscope_gui.theme import XS, M
 from mnemoscope_gui.widgets.dialogs import choose_to_open
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, refill, row
-from mnemoscope_gui.widgets.text import ElidedLabel, label
+from mnemoscope_gui.widgets.text import ElidedLabel, label, short_path
 
 _PLACES = {
     "installed": "Where it is now",
@@ -77,7 +77,7 @@ class TargetChooser(QWidget):
         files = [
             row(
                 label(effect, "chip", _TONES.get(effect, "")),
-                (ElidedLabel(str(path), "muted", middle=True), 1),
+                (ElidedLabel(short_path(path), "muted", middle=True), 1),
             )
             for path, effect in found.targets
         ]

@@ -8,7 +8,7 @@ from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.inbox.views.base import Choice, ItemView
 from mnemoscope_gui.pages.inbox.views.memory_card import explanations
 from mnemoscope_gui.theme import XS, M
-from mnemoscope_gui.widgets.layout import STRETCH, Part, clear, column, refill, row, scrolling
+from mnemoscope_gui.widgets.layout import STRETCH, Part, clear, column, refill, row, scrolling, tab_last
 from mnemoscope_gui.widgets.text import TextBox, label
 
 
@@ -18,6 +18,8 @@ class WordedView(ItemView):
     question = ""
     editor_heading = ""
     most_memories = 2
+    cards_stretch = 0
+    """Above zero if the cards take the spare height."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -29,7 +31,9 @@ class WordedView(ItemView):
         self.editor = TextBox(self.editor_heading, editable=True, most_lines=6)
         self.editor.setPlaceholderText("Press E to write it your way, then Ctrl+Enter")
         editing = column(label(self.editor_heading.upper(), "section"), self.editor, gap=XS)
-        self.setLayout(row(scrolling(column(self._reason, self._cards, editing, STRETCH, gap=M))))
+        self.setLayout(
+            row(scrolling(column(self._reason, (self._cards, self.cards_stretch), editing, STRETCH, gap=M)))
+        )
         self.editor.textChanged.connect(self.choices_changed)
 
     def cards(self, item: Item) -> Sequence[Part]:
@@ -75,4 +79,5 @@ class WordedView(ItemView):
         if self.item and len(found) == len(self.item.memory_ids[: self.most_memories]) > 0:
             self.memories, self._loaded = found, True
             refill(self._cards, *self.cards(self.item))
+            tab_last(self, self.editor)
             self.choices_changed.emit()
