@@ -8,7 +8,9 @@ from pathlib import Path
 
 import filelock
 import numpy as np
+import pytest
 
+from mnemoscope.errors import UnavailableError
 from mnemoscope.recall import embedders
 from mnemoscope.recall.arrays import unit
 from mnemoscope.recall.embedders.download import download_minilm
@@ -43,7 +45,10 @@ def real_model():
     SHARED_MODEL.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(SHARED_MODEL.parent / "download.lock"):
         if embedders.Choice("minilm", str(SHARED_MODEL)).awaits_download:
-            download_minilm(SHARED_MODEL, lambda *_: None)
+            try:
+                download_minilm(SHARED_MODEL, lambda *_: None)
+            except UnavailableError as error:
+                pytest.skip(f"The real model is out of reach: {error}")
     return SHARED_MODEL
 
 

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from mnemoscope import keys
 from mnemoscope.demo import demo_path
-from mnemoscope.distill.llm.key import read_key
 from mnemoscope.sources import registry
 from mnemoscope.sources.importer import import_paths
 from mnemoscope.store import Store, memories
@@ -143,10 +143,14 @@ def test_a_language_model_is_tested_before_it_is_saved(open_window, store, endpo
     click(window, "Test", card)
     assert ("tiny answered" in shown_text(card), store.settings.distill.llm_url) == (True, "")
     click(window, "Save", card)
-    assert (store.settings.distill.llm_url, read_key(), card.key.text()) == (endpoint, "open-sesame", "")
+    assert (store.settings.distill.llm_url, keys.key_for(endpoint), card.key.text()) == (
+        endpoint,
+        "open-sesame",
+        "",
+    )
     assert b"sesame" not in stored_bytes(store.path)
     click(window, "Forget the key", card)
-    assert read_key() == ""
+    assert keys.key_for(endpoint) == ""
 
 
 @pytest.mark.long

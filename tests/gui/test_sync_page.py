@@ -1,6 +1,7 @@
+from mnemoscope import keys
 from mnemoscope.curation import edits
 from mnemoscope.store import memories
-from mnemoscope.sync import peers, tokens
+from mnemoscope.sync import peers
 from mnemoscope.sync.syncing import sync
 from mnemoscope_cli import sync_server
 from mnemoscope_gui.pages.sync.page import SyncPage
@@ -63,7 +64,7 @@ def test_a_server_is_added_from_the_empty_page_and_a_wrong_token_is_explained(op
         type_text(window, "wrong")
         click(window, "Preview", dialog)
         wait_until(lambda: "needs its token" in shown_text(window))
-    assert tokens.saved(url) == "wrong"
+    assert keys.key_for(url) == "wrong"
     window.context.caretaker.stop()  # or the timer would call the port that was just given up
     click(window, "Sync every 5 min")
     assert peers.listed(store)[0].auto

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import click
 
+from mnemoscope import keys
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.sync import peers, tokens
+from mnemoscope.sync import peers
 from mnemoscope.sync.peers import Peer
 from mnemoscope.sync.report import SyncReport
 from mnemoscope.text import counted, one_line
@@ -98,8 +99,8 @@ def serve(session: Session, port: int, host: str, names: tuple[str, ...], token:
 
     if no_token and not all(map(is_loopback, (host, *names))):
         raise InvalidInputError("--no-token is allowed on loopback only: anyone could read the store.")
-    token_file = None if no_token or tokens.checked(token) else str(tokens.server_token_file())
-    token = "" if no_token else tokens.checked(token) or tokens.server_token()
+    token_file = None if no_token or keys.checked(token) else str(keys.server_token_file())
+    token = "" if no_token else keys.checked(token) or keys.server_token()
     app = sync_server.application(session.store.path, token, (host, *names))
     with sync_server.listen(host, port) as listener:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

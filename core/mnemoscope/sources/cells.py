@@ -1,8 +1,13 @@
 """Text in spreadsheet cells, where it must stay text, and the lists of tags in them."""
 
+import csv
+import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mnemoscope.files import write_atomically
 
 ID_COLUMN = "mnemoscope_id"
 """Marks a row of our own export. An `m` before the id keeps a spreadsheet from making a number of it."""
@@ -34,3 +39,12 @@ def tags_in(cell: str) -> list[str]:
         return [str(each) for each in json.loads(cell) if isinstance(each, str | int | float)]
     except (ValueError, RecursionError):
         return [tag for each in cell[1:-1].split(",") if (tag := each.strip(" '\""))]
+
+
+def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A small table as CSV, with its text guarded."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [guarded(cell) if isinstance(cell, str) else cell for cell in cells] for cells in (headings, *rows)
+    )
+    write_atomically(path, text.getvalue().encode("utf-8-sig"))

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from mnemoscope import keys
 from mnemoscope.errors import InvalidInputError, NotFoundError
 from mnemoscope.store import Store, journal, merges
-from mnemoscope.sync import tokens
 from mnemoscope.times import to_iso
 
 PeerKind = Literal["folder", "lino", "server"]
@@ -71,8 +71,8 @@ def find(store: Store, where: str) -> Peer:
 def add(store: Store, where: str, token: str = "") -> Peer:
     """Add a peer without syncing, or give a known server a new token."""
     peer = find(store, where)
-    if tokens.checked(token):
-        tokens.save(peer.address, tokens.checked(token))
+    if keys.checked(token):
+        keys.save(peer.address, keys.checked(token))
     with store.writing():
         store.execute("INSERT OR IGNORE INTO peers (address, kind) VALUES (?, ?)", (peer.address, peer.kind))
     return find(store, where)
@@ -88,7 +88,7 @@ def remove(store: Store, where: str) -> Peer:
     peer = _known(store, where)
     with store.writing():
         store.execute("DELETE FROM peers WHERE number = ?", (peer.number,))
-    tokens.forget(peer.address)
+    keys.save(peer.address, "")
     return peer
 
 

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 import filelock
 
+from mnemoscope import keys
 from mnemoscope.curation.statements import clean
 from mnemoscope.errors import CancelledError, MnemoscopeError, UnavailableError
 from mnemoscope.progress import Progress, no_progress
 from mnemoscope.store import Store, purge
 from mnemoscope.store.changes import new_action
-from mnemoscope.sync import peers, tokens
+from mnemoscope.sync import peers
 from mnemoscope.sync.client import Client
 from mnemoscope.sync.folder import FolderSync
 from mnemoscope.sync.lino.peer import LinoSync
@@ -33,7 +34,7 @@ def sync(
 
     What a person's sync brings is one step of undo. A dry run writes nothing, here or there.
     """
-    peer, token = peers.find(store, where), tokens.checked(token)
+    peer, token = peers.find(store, where), keys.checked(token)
     report = SyncReport(peer.address, dry_run)
     if dry_run:
         return _exchange(Merge(store, report), peer, token, progress)
@@ -57,7 +58,7 @@ def sync(
             store, peer, tried=now, synced=now, failed=False, problem=clean("\n".join(report.warnings[:5]))
         )
         if token and peer.kind == "server":
-            tokens.save(peer.address, token)
+            keys.save(peer.address, token)
     return report
 
 
@@ -71,7 +72,7 @@ def _exchange(merge: Merge, peer: Peer, token: str, progress: Progress) -> SyncR
         elif peer.kind == "lino":
             LinoSync(merge, peer, progress).with_file()
         else:
-            with Client(peer.address, token or tokens.saved(peer.address)) as client:
+            with Client(peer.address, token or keys.key_for(peer.address)) as client:
                 if not RemoteSync(merge, peer, client, progress).run():
                     LinoSync(merge, peer, progress).with_server(client)
                 if client.in_the_clear and peer.synced is None:

@@ -1,13 +1,9 @@
 """The base of every plot: themed, still under the mouse, and exportable."""
 
-import csv
-import html
-import io
 import math
 import time
 from collections.abc import Iterable, Sequence
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import pyqtgraph
@@ -15,12 +11,10 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QApplication
 
-from mnemoscope.files import write_atomically
 from mnemoscope.times import DAY, is_moment, to_datetime, to_day, to_seconds
 from mnemoscope_gui import theme
 
 _TICK_STEPS = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, DAY, 2 * DAY, 7 * DAY, 14 * DAY)
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def pen(tone: str, width: float = 1.0, *, dashed: bool = False, alpha: float = 1.0) -> QPen:
@@ -86,9 +80,6 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self.plotItem.clear()
         self.draw()
 
-    def label_axis(self, side: str, text: str) -> None:
-        self.plotItem.getAxis(side).setLabel(html.escape(text))
-
     def add_level(
         self, value: float, text: str, *, vertical: bool = False, tone: str = "muted", at_start: bool = False
     ) -> None:
@@ -125,14 +116,3 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
             axis.setTextPen(pen("muted"))
             axis.setStyle(tickFont=self.small_font(), tickLength=3, maxTickLevel=0 if side == "left" else 1)
             axis.enableAutoSIPrefix(False)
-
-
-def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    for cells in (headings, *rows):
-        writer.writerow(
-            "'" + cell if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
-            for cell in cells
-        )
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))

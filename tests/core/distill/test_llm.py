@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mnemoscope import keys
 from mnemoscope.distill.llm import check, client, language_model
 from mnemoscope.distill.llm.answers import object_in, parsed, text_at
-from mnemoscope.distill.llm.key import KEY_VARIABLE, key_file, save_key
+from mnemoscope.distill.llm.client import KEY_VARIABLE
 from mnemoscope.errors import InvalidInputError, UnavailableError
 from tests.core.distill.endpoint import HANG_UP, SILENCE, TRICKLE, Reply, completion, serving
 from tests.support import stored_bytes
@@ -123,14 +124,15 @@ def test_the_key_is_sent_but_reaches_no_store_log_or_message(store, endpoint, mo
 
 
 def test_a_key_file_is_used_only_while_it_is_private(store, endpoint):
-    save_key(KEY)
+    address = store.settings.distill.llm_url
+    keys.save(address, KEY)
     ask(store)
     assert endpoint.requests[0]["key"] == f"Bearer {KEY}"
-    key_file().chmod(0o644)
+    keys.file_of(address).chmod(0o644)
     with pytest.raises(UnavailableError, match="chmod 600"):
         ask(store)
-    save_key("")
-    assert not key_file().exists()
+    keys.save(address, "")
+    assert not keys.file_of(address).exists()
 
 
 def test_an_address_with_a_password_is_not_stored(store):

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mnemoscope import keys
 from mnemoscope.curation import edits, votes
 from mnemoscope.errors import UnavailableError
-from mnemoscope.paths import data_folder
 from mnemoscope.progress import no_progress
 from mnemoscope.recall import embedders, upkeep
 from mnemoscope.recall.embedders import endpoint
@@ -127,7 +127,7 @@ def test_an_endpoint_gets_its_key_which_stays_out_of_the_store_and_the_log(store
         remember(store, fact)
     with serving(answer) as address, caplog.at_level(logging.DEBUG, "mnemoscope"):
         use_endpoint(store, address)
-        endpoint.save_key(address, KEY)
+        keys.save(address, KEY)
         assert upkeep.run(store, no_progress).counts["embedded"] == len(FACTS)
         assert Recaller(store).recall("pet").hits[0].text == FACTS[1]
         healthy = False
@@ -136,8 +136,8 @@ def test_an_endpoint_gets_its_key_which_stays_out_of_the_store_and_the_log(store
     assert all("401" in each for each in told)
     assert KEY not in "".join(told) + caplog.text
     assert KEY.encode() not in stored_bytes(store.path)
-    assert endpoint.key_for("http://127.0.0.1/another") == ""
-    assert stat.S_IMODE((data_folder() / "embedder-keys.json").stat().st_mode) == 0o600
+    assert keys.key_for("http://127.0.0.1/another") == ""
+    assert stat.S_IMODE(keys.file_of(address).stat().st_mode) == 0o600
 
 
 def test_a_failing_endpoint_is_rested_and_a_dead_one_leaves_recall_working(store):

@@ -4,8 +4,8 @@ import time
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from mnemoscope import keys
 from mnemoscope.distill.llm.answers import object_in, parsed, text_at
-from mnemoscope.distill.llm.key import KEY_VARIABLE, key_file, read_key
 from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.masking import MASK, mask
 from mnemoscope.progress import Progress, no_progress
@@ -13,6 +13,7 @@ from mnemoscope.settings.distill import DistillSettings
 from mnemoscope.store import Store
 from mnemoscope.text import one_line, storable
 
+KEY_VARIABLE = "MNEMOSCOPE_LLM_KEY"
 MAX_MATERIAL = 24_000
 """Characters of material in one question; the rest is cut."""
 MAX_RESPONSE = 1_000_000
@@ -121,7 +122,7 @@ class LanguageModel:
         if response.status == 200:
             return data
         if response.status in (401, 403):  # their messages quote a part of the key
-            raise self._failure(f"refused the key. Put a valid one in {KEY_VARIABLE} or {key_file()}")
+            raise self._failure(f"refused the key. Give a valid one on the Sources page or in {KEY_VARIABLE}")
         said = text_at(data, "error", "message") or text_at(data, "error")
         hint = "; its address usually ends in /v1" if response.status == 404 else ""
         raise self._failure(f"answered HTTP {response.status}{hint}", said)
@@ -153,7 +154,7 @@ class LanguageModel:
 
         address = urlsplit(self._base)
         headers = {"Accept-Encoding": "identity"}  # so that the size limit is on what is kept in memory
-        if key := read_key():
+        if key := self._key():
             headers["Authorization"] = f"Bearer {key}"
         deadline = time.monotonic() + self._settings.llm_timeout
         with httpx.stream(
@@ -173,8 +174,11 @@ class LanguageModel:
                     raise httpx.ReadTimeout("The answer trickles.")
             return _Response(response.status_code, bytes(body), response.headers.get("Retry-After", ""))
 
+    def _key(self) -> str:
+        return keys.key_for(self._settings.llm_url, KEY_VARIABLE)
+
     def _failure(self, what: str, said: str = "") -> UnavailableError:
-        if said and (key := read_key()):
+        if said and (key := self._key()):
             said = said.replace(key, MASK)
         detail = f" ({one_line(mask(said), 200)})" if said else ""
         return UnavailableError(f"The language model at {self._base} {what}{detail}.")

@@ -1,17 +1,14 @@
 """An OpenAI-compatible /v1/embeddings endpoint."""
 
-import json
-import os
 from collections.abc import Sequence
 from typing import Any
 
 import httpx
 import numpy as np
 
+from mnemoscope import keys
 from mnemoscope.errors import UnavailableError
-from mnemoscope.files import write_atomically
 from mnemoscope.masking import MASK, mask
-from mnemoscope.paths import data_folder
 from mnemoscope.recall.arrays import Floats, unit
 from mnemoscope.text import digest, one_line
 
@@ -30,7 +27,7 @@ class EndpointEmbedder:
             )
         base = url.rstrip("/").removesuffix("/embeddings")
         self._address = f"{base}/v1/embeddings" if base.count("/") == 2 else f"{base}/embeddings"
-        self._model, self._patience, self._key = model, patience, key_for(url)
+        self._model, self._patience, self._key = model, patience, keys.key_for(url, KEY_VARIABLE)
         self.name = f"endpoint-{digest(self._address, model)}"
 
     def embed(self, texts: Sequence[str]) -> Floats:
@@ -68,22 +65,3 @@ def vectors_in(answer: Any, count: int) -> Floats:
     if len(rows) != count or matrix.ndim != 2 or not (np.abs(matrix) < 1e15).all() or not matrix.any():
         raise ValueError("unusable vectors")
     return matrix.astype(np.float32)
-
-
-def key_for(url: str) -> str:
-    return os.environ.get(KEY_VARIABLE, "").strip() or _saved_keys().get(digest(url.strip()), "")
-
-
-def save_key(url: str, key: str) -> None:
-    """Keep a key in a private file, apart from the store and its backups. It is sent to this address only."""
-    keys = _saved_keys() | {digest(url.strip()): key.strip()}
-    content = json.dumps({name: each for name, each in keys.items() if each})
-    write_atomically(data_folder() / "embedder-keys.json", content.encode(), private=True)
-
-
-def _saved_keys() -> dict[str, str]:
-    try:
-        saved = dict(json.loads((data_folder() / "embedder-keys.json").read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}  # the endpoint's refusal will say that a key is missing
-    return {name: key for name, key in saved.items() if isinstance(key, str)}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QFrame, QLineEdit, QWidget
 
+from mnemoscope import keys
 from mnemoscope.distill import llm
-from mnemoscope.distill.llm.key import save_key
 from mnemoscope.errors import MnemoscopeError
 from mnemoscope.recall import embedders
 from mnemoscope.settings import Settings
@@ -82,7 +82,8 @@ class ModelCard(QFrame):
         raise NotImplementedError
 
     def _key_keeper(self) -> Callable[[str], None]:
-        raise NotImplementedError
+        [address] = [value for name, value in self._typed().items() if name.endswith("_url")]
+        return partial(keys.save, address)
 
     def _lay_out(self, fields: Mapping[str, tuple[str, QLineEdit | QComboBox, QWidget | None]]) -> None:
         """Each setting's label, its input, and the row that holds the input if it is not alone there."""
@@ -163,11 +164,6 @@ class EmbedderCard(ModelCard):
     def _check(self, settings: Settings) -> Callable[..., str]:
         return partial(embedders.check, settings.recall)
 
-    def _key_keeper(self) -> Callable[[str], None]:
-        from mnemoscope.recall.embedders import endpoint
-
-        return partial(endpoint.save_key, self._url.text())
-
     def _adapt(self) -> None:
         super()._adapt()
         self._form.setRowVisible(self._folder_row, self._kind.currentData() == "folder")
@@ -201,9 +197,6 @@ class LanguageModelCard(ModelCard):
 
     def _check(self, settings: Settings) -> Callable[..., str]:
         return partial(llm.check, settings.distill)
-
-    def _key_keeper(self) -> Callable[[str], None]:
-        return save_key
 
 
 class ModelsView(QWidget):
