@@ -9,8 +9,9 @@ import numpy as np
 from mnemoscope.browse.browser import Browser
 from mnemoscope.browse.filters import FADING_DAYS, fading, passing_traits
 from mnemoscope.browse.query import parse
+from mnemoscope.confidence.explanation import explain_with_timeline
 from mnemoscope.confidence.population import Array, Population
-from mnemoscope.confidence.timeline import Timeline, timeline
+from mnemoscope.confidence.timeline import Timeline
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.store import Store, memories
 from mnemoscope.times import DAY
@@ -114,7 +115,7 @@ def timelines(store: Store, numbers: Sequence[int]) -> list[tuple[Record, Timeli
     with store.reading():
         records = memories.by_numbers(store, numbers)
         found = [records[number] for number in numbers if number in records]
-        return [(record, timeline(store, memories.state(store, record.id))) for record in found]
+        return [(record, explain_with_timeline(store, record.id, votes_told=0)[1]) for record in found]
 
 
 def _placed(store: Store, population: Population, question: Question) -> tuple[float, Array, Array, Array]:

@@ -54,11 +54,12 @@ def explain(store: Store, memory_id: str, as_of: float | None = None) -> Explana
 
 
 def explain_with_timeline(
-    store: Store, memory_id: str, as_of: float | None = None
+    store: Store, memory_id: str, as_of: float | None = None, *, votes_told: int = -1
 ) -> tuple[Explanation, Timeline, MemoryState]:
+    """Every vote counts, but with `votes_told` the history and the state hold only so many."""
     with store.reading():
         record = memories.get(store, memory_id)
-        entries = journal.about(store, record.id)
+        entries = journal.about_lately(store, record.id, votes_told)
         if (state := fold(entries)) is None:
             raise NotFoundError(
                 f"The journal has no readable entry for {record.id}. Run `mnemoscope doctor`."

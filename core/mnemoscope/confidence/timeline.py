@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mnemoscope.confidence import evidence
 from mnemoscope.confidence.evidence import Piece
 from mnemoscope.confidence.model import Case
-from mnemoscope.store import Store
+from mnemoscope.store import Store, standings
 from mnemoscope.store.fold import MemoryState
 from mnemoscope.values import TIER_OF, Tier
 
@@ -47,7 +47,9 @@ def timeline(store: Store, state: MemoryState) -> Timeline:
     ]
     if any(clash.field == "text" for clash in state.clashes):
         contested.append((state.revised, math.inf))
-    pieces = sorted(evidence.unpack(evidence.pack(evidence.counted(state.observations, state.votes))))
+    packed = store.value("SELECT evidence FROM standings WHERE number = ?", (state.number,))
+    if not (pieces := sorted(evidence.unpack(packed or b""))):
+        raise standings.damaged(store)
     return Timeline(pieces, TIER_OF[state.kind], _pinned_spans(state), contested)
 
 

@@ -41,6 +41,13 @@ def about(store: Store, subject: str) -> list[Entry]:
     return sorted(select(store, f"subject = ? AND {NOT_ASIDE}", (subject,)))
 
 
+def about_lately(store: Store, subject: str, votes: int) -> list[Entry]:
+    """A subject's entries with only its latest `votes`, for showing one that has thousands."""
+    mine = f"subject = ?1 AND {NOT_ASIDE}"
+    latest = f"SELECT pos FROM journal WHERE {mine} AND op = 'vote' ORDER BY pos DESC LIMIT ?2"
+    return sorted(select(store, f"{mine} AND (op != 'vote' OR pos IN ({latest}))", (subject, votes)))
+
+
 def stream(store: Store, after: int = 0, batch: int = 2000) -> Iterator[Entry]:
     """Every entry past a position, a batch in memory at a time."""
     while entries := select(store, f"pos > ? AND {NOT_ASIDE} ORDER BY pos LIMIT ?", (after, batch)):
