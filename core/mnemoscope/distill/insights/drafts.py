@@ -119,7 +119,7 @@ def _own_name(calendar: Calendar, trait: Trait, example: int) -> str:
         return _name(trait)
     if trait.is_whole_tag:
         alike = sum(bool(usual.words & each.words) or usual.tone * each.tone > 0 for each in wordings)
-        return _name(trait) if alike < 0.7 * len(wordings) else ""
+        return f"a note on {_name(trait)}" if alike < 0.7 * len(wordings) else ""
     if len(usual.words) <= _WORDS_AT_A_GLANCE or _is_uniform(calendar, trait, example):
         return ""
     word = spelling(usual.plain, trait.manner.removeprefix("word ") or trait.domain)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from statistics import fmean
 
 from mnemoscope.distill.insights.statistics import Counts, chance, chance_within, confidence
 from mnemoscope.distill.insights.traits import Calendar, Trait
@@ -17,6 +18,8 @@ MIN_LEAD = 0.3
 _MOST_EXAMINED = 300
 _SHARED_NOTES = 0.2
 """Two domains with more than this share of notes in common are one."""
+_ALONE, _IN_STEP = 0.5, 0.8
+"""The share of a scope's notes, and of their own days, from which two domains are counted over all days."""
 _SPELL = 15
 """Days. Two things that are merely both frequent in one spell are not linked."""
 
@@ -77,9 +80,22 @@ def _screened(
     for pair in pairs:
         first, second, lag = pair
         if (first.days & second.days >> lag).bit_count() >= settings.insight_min_days:
-            counts = Counts.of(first.days, second.days >> lag, calendar.noted & calendar.noted >> lag)
+            counts = Counts.of(first.days, second.days >> lag, _days_counted(calendar, pair))
             if counts.lead >= MIN_LEAD:
                 yield chance(counts), pair
+
+
+def _days_counted(calendar: Calendar, pair: Pair) -> int:
+    """A day with no note says nothing, unless the scope is a log of just these two, kept when they happen."""
+    first, second, lag = pair
+    later = second.days >> lag
+    is_their_log = (
+        not (first.manner or second.manner)
+        and len(first.notes) + len(second.notes) >= _ALONE * len(calendar.notes)
+        and (first.days & later).bit_count() >= _IN_STEP * (first.days | later).bit_count()
+    )
+    days = calendar.span if is_their_log else calendar.noted
+    return days & days >> lag
 
 
 def _examined(calendar: Calendar, pair: Pair, tried: int, settings: DistillSettings) -> Link | None:
@@ -87,11 +103,13 @@ def _examined(calendar: Calendar, pair: Pair, tried: int, settings: DistillSetti
     domains = calendar.domains_of(first), calendar.domains_of(second)
     if _is_one_domain(first, second, domains):
         return None
-    among = calendar.noted & calendar.noted >> lag & ~_days_told_together(calendar, pair)
+    among = _days_counted(calendar, pair) & ~_days_told_together(calendar, pair)
     counts = Counts.of(first.days, second.days >> lag, among)
     if counts.both < settings.insight_min_days or counts.lead < MIN_LEAD:
         return None
-    explanations = ([among], _by_activity(calendar, pair), _by_weekend(calendar), _by_spell(calendar))
+    explanations = [[among], _by_activity(calendar, pair, among), _by_weekend(calendar), _by_spell(calendar)]
+    if lag:  # the first must foretell the second better than the second foretells itself
+        explanations.append([second.days, ~second.days])
     worst = max(chance_within(first.days, second.days >> lag, among, strata) for strata in explanations)
     belief = confidence(worst, tried)
     if belief < settings.insight_min_confidence:
@@ -123,25 +141,30 @@ def _days_told_together(calendar: Calendar, pair: Pair) -> int:
     )
 
 
-def _by_activity(calendar: Calendar, pair: Pair) -> Iterable[int]:
-    """The days in up to five groups, by how much else was noted on them."""
+def _by_activity(calendar: Calendar, pair: Pair, among: int) -> Iterable[int]:
+    """The days in up to five groups, by how much else was noted on them; in one if theirs are not busier."""
     first, second, lag = pair
     others = calendar.per_day - Counter(calendar.places[note] for note in first.notes | second.notes)
     for trait in (first, second):  # the rest of their own domains is no sign of a busy day
         if trait.manner:
             rest = calendar.domains[trait.domain] - first.notes - second.notes
             others -= Counter(calendar.places[note] for note in rest)
-    activity = {day: others[day] + lag * others[day + 1] for day in calendar.per_day}
+    days = (day for day in range(among.bit_length()) if among >> day & 1)
+    activity = {day: others[day] + lag * others[day + 1] for day in days}
     ordered = sorted(activity.values())
+    shared = first.days & second.days >> lag
+    if fmean(count for day, count in activity.items() if shared >> day & 1) <= fmean(ordered):
+        return [among]
     return _grouped((day, bisect_left(ordered, count) * 5 // len(ordered)) for day, count in activity.items())
 
 
 def _by_weekend(calendar: Calendar) -> Iterable[int]:
-    return _grouped((day, (calendar.window.start.weekday() + day) % 7 > 4) for day in calendar.per_day)
+    first = calendar.window.start.weekday()
+    return _grouped((day, (first + day) % 7 > 4) for day in range(calendar.span.bit_length()))
 
 
 def _by_spell(calendar: Calendar) -> Iterable[int]:
-    return _grouped((day, day // _SPELL) for day in calendar.per_day)
+    return _grouped((day, day // _SPELL) for day in range(calendar.span.bit_length()))
 
 
 def _grouped(days: Iterable[tuple[int, int]]) -> Iterable[int]:

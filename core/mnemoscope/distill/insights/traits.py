@@ -44,6 +44,8 @@ class Calendar:
         self.wordings = [by_text[note.text] for note in notes]
         self.places = [(note.day - window.start).days for note in notes]
         self.noted = self.days_of(range(len(notes)))
+        self.span = (1 << self.noted.bit_length()) - (self.noted & -self.noted) if notes else 0
+        """Every day from the first note to the last."""
         self.per_day = Counter(self.places)
 
     def days_of(self, notes: Iterable[int]) -> int:
@@ -77,7 +79,7 @@ class Calendar:
 
     def traits(self, min_days: int) -> list[Trait]:
         """Those that enough days have and enough days lack. Of two with the same notes, the simpler one."""
-        total = self.noted.bit_count()
+        total = self.span.bit_count()
         distinct: dict[frozenset[int], Trait] = {}
         for domain, notes in sorted(self.domains.items()):
             if self.days_of(notes).bit_count() < min_days:
@@ -88,8 +90,8 @@ class Calendar:
                     distinct.setdefault(trait.notes, trait)
 
         def rank(trait: Trait) -> tuple[bool, bool, int]:
-            days = trait.days.bit_count()
-            return not trait.is_broad, not trait.domain.startswith("#"), -min(days, total - days)
+            days, noted = trait.days.bit_count(), self.noted.bit_count()
+            return not trait.is_broad, not trait.domain.startswith("#"), -min(days, noted - days)
 
         return sorted(distinct.values(), key=rank)[:MOST_TRAITS]
 

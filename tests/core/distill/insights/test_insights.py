@@ -66,6 +66,24 @@ def test_a_link_to_the_next_day_says_so(store):
     assert item.title.startswith("“Slept badly” and, a day later,")
 
 
+@pytest.mark.parametrize("lag", [0, 1])
+@pytest.mark.parametrize("others", [0, 8])
+def test_a_link_is_found_where_little_else_was_noted(store, lag, others):
+    days = SOME_DAYS[:-1:2]
+    entries = [on_day(day, "Drank red wine", "drink") for day in days]
+    entries += [on_day(day + lag, "Had a migraine", "health") for day in days]
+    entries += [on_day(day, "Phoned my sister", "family") for day in range(1, 90, 11)[:others]]
+    [item] = mined(store, entries)
+    assert Evidence.of(item.payload).lag == lag
+
+
+def test_a_rhythm_gives_its_own_link_and_none_with_the_days_between(store):
+    entries = [on_day(day, "Reviewed the budget", "work") for day in range(90) if day % 3]
+    entries += [on_day(day, text, text) for day in range(0, 90, 3) for text in ("wine", "migraine")]
+    [item] = mined(store, entries)
+    assert "budget" not in item.preview
+
+
 def test_what_is_told_later_counts_on_the_day_that_it_names(store):
     late = [on_day(day, "Had a migraine 3 days ago", "health") for day in SOME_DAYS if day > 2]
     wine = [on_day(day - 3, "Drank red wine", "drink") for day in SOME_DAYS if day > 2]
@@ -115,6 +133,10 @@ def busy_days():
     ]
 
 
+def written_in_sittings():
+    return [on_day(day, f"Notes on {tag}", tag) for day in SOME_DAYS for tag in ("mail", "bills", "piano")]
+
+
 def weekdays_only():
     workdays = [day for day in range(90) if to_day(on_day(day, "").at).weekday() < 5]
     work = [on_day(day, text, text) for day in workdays for text in ("commute", "standup")]
@@ -126,6 +148,7 @@ def weekdays_only():
     [
         one_memory,
         busy_days,
+        written_in_sittings,
         weekdays_only,
         lambda: pair_on_some_days(conversation="chat-{day}"),
         lambda: pair_on_some_days(source="web"),
@@ -135,7 +158,19 @@ def weekdays_only():
         lambda: [replace(each, scope=each.tags[0]) for each in pair_on_some_days()],
         lambda: [replace(each, at=each.at - 100 * DAY) for each in pair_on_some_days()],
     ],
-    ids=["memory", "busy", "weekdays", "conversation", "web", "archived", "held", "plans", "scopes", "old"],
+    ids=[
+        "memory",
+        "busy",
+        "sittings",
+        "weekdays",
+        "conversation",
+        "web",
+        "archived",
+        "held",
+        "plans",
+        "scopes",
+        "old",
+    ],
 )
 def test_these_make_no_insight(store, entries):
     assert mined(store, entries()) == []
