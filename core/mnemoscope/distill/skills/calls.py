@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from mnemoscope.distill.skills import vocabulary as known
 from mnemoscope.distill.skills.outputs import error_line, outcome_shown
-from mnemoscope.distill.skills.steps import Step, is_command, name_parts, prose_step, shell_steps, tool_step
+from mnemoscope.distill.skills.prose import prose_step
+from mnemoscope.distill.skills.shell import unquoted
+from mnemoscope.distill.skills.steps import Step, is_command, name_parts, shell_steps, tool_step
 
 _COMMAND_KEYS = ("command", "cmd", "commands", "script", "command_line")
 _PATH_KEYS = ("file_path", "path", "file", "filename", "notebook_path")
@@ -17,6 +19,7 @@ _RESULT = re.compile(
 )
 _LEAD = re.compile(r"(?:\$|>|ran|running|executed|called|tool(?: call)?:?)\s+|tool:|Run ", re.IGNORECASE)
 _NAMED = re.compile(r"\[?([A-Za-z_][\w.-]*)(?:\]:?\s+|:\s+|\s*(?=\{)|\((?=.*\)$)|$)(.*)", re.DOTALL)
+_KEYWORD = re.compile(r"""\b(\w+)=("[^"]*"|'[^']*'|[^\s,"']+)(?:, *|$)""")
 
 
 class Attempt(NamedTuple):
@@ -39,8 +42,8 @@ def attempts(text: str, details: Mapping[str, str]) -> list[Attempt]:
         path = details.get("path") or next((arguments[key] for key in _PATH_KEYS if key in arguments), "")
         step = tool_step(tool, arguments, path) if tool else prose_step(inputs)
         steps = [step] if step else []
-    outcome = details.get("outcome", "unknown")
-    if not steps or outcome == "cancelled":
+    outcome = details.get("outcome", "unknown").replace("cancelled", "refused")
+    if not steps:
         return []
     # A pipe or a `;` hides the exit status of what came before it.
     hidden = outcome == "ok" and steps[-1].role == "work" and re.search("[|;]", command)
@@ -72,6 +75,8 @@ def _arguments(inputs: str) -> dict[str, str]:
         parsed = json.loads(inputs)
     except (ValueError, RecursionError):
         parsed = inputs
+    if isinstance(parsed, str) and not _KEYWORD.sub("", parsed[:2000]):
+        parsed = {name: unquoted(value) for name, value in _KEYWORD.findall(parsed[:2000])}
     if not isinstance(parsed, dict):
         parsed = {"input": parsed} if parsed else {}
     return {name: _as_text(value) for name, value in list(parsed.items())[:12]}
@@ -105,7 +110,8 @@ def _failure(steps: list[Step], output: str) -> list[Attempt]:
         for place, step in enumerate(steps)
         if re.search(rf"\b{re.escape(step.key.rsplit(maxsplit=1)[-1].lower())}", shown)
     ]
-    if len(steps) > 1 and not spoken_of:
+    suspects = [place for place, step in enumerate(steps) if step.activity != "environment"]
+    if len(suspects) > 1 and not spoken_of:
         return [Attempt(step, "unclear") for step in steps]
-    place = max(spoken_of, default=0)
+    place = max(spoken_of or suspects, default=0)
     return [*(Attempt(step, "ok") for step in steps[:place]), Attempt(steps[place], "failed", error)]

@@ -53,7 +53,8 @@ def write_draft(routine: Routine, runs: Sequence[Run], scope: str, taken: Collec
     explained: set[str] = set()
     for number, step in enumerate(steps, 1):
         optional = routine.share(step.key) < USUAL and step.activity not in CHECKS
-        first, *rest = _step(step, forms[step.key], stand_ins[step.key], optional, explained)
+        title = named.steps.get(step.key) or _title(step, forms[step.key][0]) + ", if needed" * optional
+        first, *rest = _step(step, title, forms[step.key], stand_ins[step.key], explained)
         lines += ["", f"{number}. {first}", *(f"{' ' * len(f'{number}. ')}{line}".rstrip() for line in rest)]
     if standing := standing_instructions([run.request for run in routine.requests]):
         lines += ["", "## What the user asks for each time", "", *(f"- {each}." for each in standing)]
@@ -78,7 +79,7 @@ def write_draft(routine: Routine, runs: Sequence[Run], scope: str, taken: Collec
 def _introduction(steps: Sequence[Step], scope: str) -> str:
     in_a_folder = scope != GLOBAL and any(step.form == "shell" for step in steps)
     start = "Work from the project's root folder. " * in_a_folder
-    if all(step.activity in CHECKS for step in steps):
+    if all(step.activity in (*CHECKS, "environment") for step in steps):
         return f"{start}When a step fails, fix the cause and run that step again. You are done when all pass."
     return (
         f"{start}Take the steps in order, and stop if one fails."
@@ -101,7 +102,7 @@ def _stand_ins(step: Step, runs: Sequence[Run], steps: Collection[str]) -> list[
 
 
 def _step(
-    step: Step, forms: Sequence[Template], stand_ins: Sequence[Template], optional: bool, explained: set[str]
+    step: Step, title: str, forms: Sequence[Template], stand_ins: Sequence[Template], explained: set[str]
 ) -> Iterator[str]:
     main, *rest = forms
     # A form that came beside the main one in most runs is part of the step; any other is a variant.
@@ -110,9 +111,9 @@ def _step(
         *(each for each in rest if len({*each.runs} & {*main.runs}) >= max(0.75 * len(main.runs), 2)),
     ]
     variants = [each for each in (*rest, *stand_ins) if each not in shown and conversations(each.runs) > 1]
-    yield f"{_title(step, main)}{', if needed' * optional}."
+    yield f"{title}."
     if step.form == "shell":
-        commands = "\n".join(each.text for each in shown)
+        commands = "\n".join(each.text for each in sorted(shown, key=lambda each: each.place))
         fence = "`" * max(3, _longest_ticks(commands) + 1)
         yield from ("", f"{fence}sh", *commands.splitlines(), fence)
     notes = list(_notes(step, shown, variants[:3] if step.form == "shell" else ()))

@@ -5,6 +5,7 @@ from typing import Any
 
 from mnemoscope.distill.skills.calls import Attempt, attempts
 from mnemoscope.distill.skills.outputs import admits_failure
+from mnemoscope.distill.skills.prose import steps_in_prose
 from mnemoscope.distill.skills.requests import is_request
 from mnemoscope.distill.skills.steps import steps_in_markdown
 from mnemoscope.progress import Progress
@@ -60,7 +61,7 @@ def _event(
     if kind == "message":
         if speaker.lower() == "user" or (source == "user" and speaker.lower() not in _AGENTS):
             return _request(text)
-        return _advice(text) | ({"admission": True} if admits_failure(text) else {})
+        return {"admission": True} if admits_failure(text) else _advice(text)
     details = memories.state(store, memory_id).details
     if kind == "tool_call":
         made = attempts(text, details)
@@ -79,5 +80,5 @@ def _request(text: str) -> dict[str, Any]:
 
 
 def _advice(answer: str) -> dict[str, Any]:
-    steps = steps_in_markdown(answer)[:20] if "`" in answer else []
-    return {"advice": [Attempt(step, "ok") for step in steps]} if steps else {}
+    steps = (steps_in_markdown(answer) if "`" in answer else []) or steps_in_prose(answer)
+    return {"advice": [Attempt(step, "ok") for step in steps[:20]]} if steps else {}

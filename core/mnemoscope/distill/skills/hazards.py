@@ -10,12 +10,13 @@ _DESTRUCTIVE = {
     r"|stash (drop|clear))",
     "rewrites or deletes history": r"\bgit push\b.* (--force\S*|-f|--delete|-d|--mirror|[+:]\S+)( |$)"
     r"|\bgit (branch -D|tag -d|filter-)",
-    "deletes data": r"(?i:\b(drop (table|database|schema)|truncate|delete from|flush(all|db))\b)|\bdropdb\b"
-    r"|\b(db|migrate|ecto|database)[:. ](drop|reset|fresh)\b|manage\.py flush|\bdown\b.* (-v|--volumes)\b"
+    "deletes data": r"(?i:\b(drop (the )?(table|database|schema)|truncate|delete from|flush(all|db))\b)"
+    r"|\bdropdb\b|\b(db|migrate|ecto|database)[:. ](drop|reset|fresh)\b|manage\.py flush"
+    r"|\bdown\b.* (-v|--volumes)\b"
     r"|\bpg_restore\b.*--clean|\bmkfs|\bdd\b.* of=",
     "stops processes": r"\b(p?kill|killall|taskkill|Stop-Process)\s",
     "removes or disables something": r"(?i:(?<![a-z/=])(?<!--)"
-    r"(destroy|delete|uninstall|unpublish|prune|purge|disable|revoke|terminate|wipe)(?![a-z]))",
+    r"(destroy|delete|uninstall|unpublish|prune|purge|disable|revoke|drain|terminate|wipe)(?![a-z]))",
 }
 _PATTERNS = {effect: re.compile(pattern, re.MULTILINE) for effect, pattern in _DESTRUCTIVE.items()}
 _MESSAGE = re.compile(r"""(-a?m|--message|--title|--body|--notes)[ =]("[^"]*"|'[^']*')""")

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from mnemoscope.distill.skills import requests
 from mnemoscope.distill.skills.footprint import is_goal
 from mnemoscope.distill.skills.routines import USUAL, Routine
+from mnemoscope.distill.skills.runs import Run
 from mnemoscope.distill.skills.steps import Step, name_parts
-from mnemoscope.distill.skills.vocabulary import CHECKS, EVERYDAY, TASK_RUNNERS
+from mnemoscope.distill.skills.vocabulary import CHECKS, EVERYDAY, TASK_RUNNERS, VERBS
 from mnemoscope.text import one_line
 
 
@@ -18,6 +20,8 @@ class Naming(NamedTuple):
     title: str
     does: str
     when: str
+    steps: Mapping[str, str] = MappingProxyType({})
+    """Headings, by key, for steps whose part in the routine says more than their command."""
 
 
 _BY_GOAL = {
@@ -51,6 +55,8 @@ _BY_GOAL = {
     ),
 }
 _BY_GOAL |= {"tag": _BY_GOAL["publish"], "version": _BY_GOAL["publish"]}
+_CLOSING = ("close", "done", "resolve", "complete")
+_POLITE = r"(?:\W*(?:please|(?:can|could) (?:you|we)|how (?:do|can) (?:i|we)|let's|now) )*"
 _SENDING = ("branch", "commit", "push")
 _PUSHES = "Commits and pushes a change"
 _PUSH_WHEN = "a change is finished, or when asked to commit and push"
@@ -94,7 +100,8 @@ def _plain_naming(routine: Routine, project: str) -> Naming:
         )
     checks = list(dict.fromkeys(step.activity for step in routine.steps if step.activity in CHECKS))
     if any(map(is_goal, usual)) or not (checks or "push" in activities):
-        return asked or _by_commands([step for step in routine.steps if is_goal(step)] or usual)
+        goals = [step for step in routine.steps if is_goal(step)]
+        return asked or _by_tracking(goals) or _by_commands(goals or usual, routine.requests)
     taken = {step.activity for step in routine.steps}
     words = (
         ["install"] * ("install" in taken)
@@ -103,7 +110,7 @@ def _plain_naming(routine: Routine, project: str) -> Naming:
         + [each for each in _SENDING if each in taken]
     )
     verbs = [_CHECK_VERBS.get(word, word) for word in words]
-    name, title = "-".join(words), _sentence([listing(verbs)])
+    name, title = "-".join(words + ["code"] * (len(words) == 1)), _sentence([listing(verbs)])
     folders = {(name_parts(step.folder) or [""])[-1] for step in usual}
     if len(folders) == 1 and (folder := folders.pop()) not in ("", *name_parts(project)):
         name, title = f"{name}-{folder}", f"{title} ({folder})"
@@ -114,16 +121,48 @@ def _plain_naming(routine: Routine, project: str) -> Naming:
 
 def _by_requests(routine: Routine) -> Naming | None:
     openings = [requests.first_sentence(run.request) for run in routine.requests]
-    usual = [word for word in requests.usual_words(openings) if slug(word)][:4]
+    usual = [word for word in requests.usual_words(openings) if slug(word) and not _varies(word, routine)][:4]
     fitting = [each for each in openings if set(usual) <= set(requests.content_words(each))]
     if len(usual) < 2 or not fitting:
         return None
     opening = min(fitting, key=len)
     job, name = requests.shared_phrase(opening, usual), slug(" ".join(usual))
     example = "" if job.lower() == opening.lower() else f', as in "{one_line(opening, 120)}"'
-    if re.match(rf"(?:\W*(?:please|(?:can|could) (?:you|we)|let's|now) )*{usual[0]}\b", opening.lower()):
+    if usual[0] in ("why", "where", "who"):
+        question = f'"{one_line(opening, 120)}?"'
+        title = _sentence(["investigate", *usual[1:]])
+        return Naming(
+            slug(title), title, "Finds the answer to a recurring question", f"asked one like {question}"
+        )
+    if re.match(rf"{_POLITE}{usual[0]}\b", opening.lower()):
         return Naming(name, _sentence([job]), f"The usual way to {job}", f"asked to {job}{example}")
-    return Naming(name, _sentence([job]), f"Handles requests about {job}", f"asked about {job}{example}")
+    name, example = slug(f"handle {job}"), example or f', as in "{job}"'
+    return Naming(name, _sentence([job]), f'Deals with "{job}"', f"that comes up{example}")
+
+
+def _varies(word: str, routine: Routine) -> bool:
+    """Whether it is one of several values, as "staging" is where the same steps also serve production."""
+    having = sum(any(word in use.step.words for use in run.done) for run in routine.runs)
+    return 0 < having < 0.75 * len(routine.runs)
+
+
+def _by_tracking(steps: Sequence[Step]) -> Naming | None:
+    """Something is made with a title and later closed: an issue, whatever the tracker."""
+    verbs = {step.key: re.split("[ _]", step.key) for step in steps}
+    titled = (step for step in steps if any(re.match("(--)?(title|summary)", word) for word in step.words))
+    opening = next((step for step in titled if {"create", "new", "add"} & {*verbs[step.key]}), None)
+    closing = next((step for step in steps if {*_CLOSING} & {*verbs[step.key]}), None)
+    if not (opening and closing) or {"pr", "mr"} & {*verbs[closing.key]}:
+        return None
+    headings = {opening.key: "File an issue for the work", closing.key: "Close it when the work is done"}
+    taking = next(
+        (step for step in steps if re.search("claim|assign|progress", " ".join(step.words))), opening
+    )
+    headings.setdefault(taking.key, "Claim it before you start")
+    does = "Files an issue for a piece of work" + ", claims it" * (len(headings) > 2) + " and closes it"
+    means = f" with {verbs[opening.key][0]}" * (opening.form == "shell")
+    when = "you start or finish a task that the issue tracker should know of"
+    return Naming(slug(f"track work{means}"), f"Track work{means}", does, when, headings)
 
 
 def _by_deployment(steps: Sequence[Step], asked: Naming | None) -> Naming:
@@ -138,24 +177,25 @@ def _by_deployment(steps: Sequence[Step], asked: Naming | None) -> Naming:
     return known._replace(name=f"deploy-with-{program}", title=f"Deploy with {program}")
 
 
-def _by_commands(steps: Sequence[Step]) -> Naming:
+def _by_commands(steps: Sequence[Step], asked: Sequence[Run]) -> Naming:
     """For a routine that nothing but its own commands can name."""
     steps = [step for step in steps if step.activity not in EVERYDAY and step.role != "edit"] or steps
     parts = [name_parts(re.sub(r"\.\w+\b", "", step.key)) or ["routine"] for step in steps[:4]]
     program = parts[0][0]
-    if all(each[0] == program and len(each) > 1 for each in parts) and steps[0].form == "shell":
+    is_one_program = all(step.key.startswith(f"{program} ") and step.form == "shell" for step in steps[:4])
+    if is_one_program and all(each[1:] and each[1] in VERBS for each in parts):
         parts = [each[1:] for each in parts]
     else:
         parts, program = [[part for part in each if part not in TASK_RUNNERS] or each for each in parts], ""
     job = listing([" ".join(each) for each in parts]) + (f" with {program}" if program else "")
     words = [program] * (program not in TASK_RUNNERS) + [part for each in parts for part in each]
     name = slug(" ".join(list(dict.fromkeys(words))[:6]))
-    return Naming(
-        name,
-        _sentence([job]),
-        f"The usual way to {job}",
-        f"a task calls for {program or 'these steps'}, to get the options and the order right",
-    )
+    is_verb = parts[0][0] in VERBS or steps[0].form != "shell"
+    when = f"you need {'to ' * is_verb}{job}, to get the options and the order right"
+    if asked:
+        example = min((requests.first_sentence(run.request) for run in asked), key=len)
+        when = f'asked for something like "{one_line(example, 120)}"'
+    return Naming(name, _sentence([job]), f"{'The usual way to' if is_verb else 'Runs'} {job}", when)
 
 
 def _sentence(words: Sequence[str]) -> str:

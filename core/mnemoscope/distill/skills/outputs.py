@@ -26,6 +26,11 @@ _TROUBLE = re.compile(
 _ADMISSION = re.compile(
     r"\b(failed|could ?n[o']t|can ?n[o']t|can't|won't|unable to|did ?n[o']t work)\b", re.I
 )
+_DECLINES = re.compile(
+    r"\bI(?: (?:can ?not|can['’]t|won['’]t|will not|shouldn['’]t)|(?:['’]m| am) (?:not \w+|unable) to)"
+    r" (?:help|assist|comply|do (?:that|this|it)|run (?:that|this|it))"
+    r"|\bI (?:must |have to )?(?:refuse|decline)"
+)
 _RECOVERY = re.compile(
     r"\b(fixed|resolved|retried|succeeded|successfully|worked|pass(es|ed)?|now|then)\b", re.I
 )
@@ -51,7 +56,9 @@ def outcome_shown(output: str) -> str:
 def admits_failure(answer: str) -> bool:
     """Whether an agent's answer opens by saying that it could not, or would not, do what was asked."""
     opening = _NONE_FAILED.sub("", answer[:_CURT])
-    return bool(_ADMISSION.search(opening)) and not _RECOVERY.search(answer[:_READ])
+    return bool(
+        _DECLINES.search(opening) or (_ADMISSION.search(opening) and not _RECOVERY.search(answer[:_READ]))
+    )
 
 
 def error_line(output: str) -> str:

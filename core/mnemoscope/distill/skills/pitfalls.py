@@ -60,9 +60,13 @@ def _mended(uses: Sequence[Use], keys: Collection[str]) -> Iterator[Pitfall]:
         if failure.outcome != "failed" or failure.step.key not in keys:
             continue
         between: list[Use] = []
+        # What led up to it in one command line, such as `source .env`, is no cure the second time.
+        prelude = {
+            use.step.words for use in uses[max(0, place - 5) : place] if use.memory_id == failure.memory_id
+        }
         for later in uses[place + 1 : place + _PATIENCE]:
             if later.step.key != failure.step.key:
-                between += [later] if later.outcome == "ok" else []
+                between += [later] if later.outcome == "ok" and later.step.words not in prelude else []
             elif later.outcome == "ok":
                 yield Pitfall(failure, *_remedy(failure, between, later))
                 break

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?![\w@]|[./\\]\w)")
+_FOLLOWS_ON = re.compile(
+    r"(?i)^\W*(?:(?:ok|okay|good|great|thanks)\W+)?(?:now|then|next|and|finally|\w+ (?:it|them|that))\b"
+)
 _SHARED_WORDS = 0.6
 _LINKS = word_set("a an and the for from in of on to with")
 _FILLER = word_set(
@@ -35,6 +38,11 @@ def is_request(text: str) -> bool:
     return bool(content_words(text))
 
 
+def follows_on(request: str) -> bool:
+    """Whether it reads as the next stage of what went before, as "now copy it to the vault" does."""
+    return not request or bool(_FOLLOWS_ON.search(request))
+
+
 @dataclass
 class _Cluster:
     members: list[int] = field(default_factory=list)
@@ -46,7 +54,7 @@ class _Cluster:
     def add(self, place: int, words: frozenset[str], vector: "NDArray[Any] | None") -> None:
         self.members.append(place)
         self.words.update(words)
-        self.usual = frozenset(word for word, count in self.words.items() if 2 * count >= len(self.members))
+        self.usual = frozenset(word for word, count in self.words.items() if 2 * count > len(self.members))
         if vector is not None:
             self.total = vector if self.total is None else self.total + vector
             self.length = float(self.total @ self.total) ** 0.5 or 1.0
@@ -63,7 +71,7 @@ def clusters(texts: Sequence[str], vectors: Mapping[int, "NDArray[Any]"], cosine
     """Places in `texts`, grouped around running centroids, the largest group first."""
     found: list[_Cluster] = []
     for place, text in enumerate(texts):
-        words, vector = _stems(text), vectors.get(place)
+        words, vector = stems(text), vectors.get(place)
         closeness = [cluster.closeness(words, vector, cosine) for cluster in found]
         if max(closeness, default=0) >= 1:
             home = found[closeness.index(max(closeness))]
@@ -116,5 +124,5 @@ def usual_words(texts: Sequence[str]) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _stems(text: str) -> frozenset[str]:
+def stems(text: str) -> frozenset[str]:
     return frozenset(re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word) for word in content_words(text))

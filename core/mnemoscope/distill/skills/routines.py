@@ -12,7 +12,7 @@ from mnemoscope.distill.skills import requests
 from mnemoscope.distill.skills.footprint import Footprint, is_goal
 from mnemoscope.distill.skills.runs import Run, conversations
 from mnemoscope.distill.skills.steps import Step
-from mnemoscope.distill.skills.vocabulary import CHECKS, EVERYDAY
+from mnemoscope.distill.skills.vocabulary import CHECKS, DECISIVE, EVERYDAY
 from mnemoscope.settings.distill import DistillSettings
 
 Vectors = Callable[[Sequence[int]], Mapping[int, Any]]
@@ -85,14 +85,24 @@ class _Finder:
             if _worth(self._steps[key]) >= 0.5 and self._recurs(self._open[key]):
                 for alike in self._alike(self._open[key]):
                     self._consider(set(alike), (key,), worth=1)
+                # A deployment says what it is for, in whatever words it was asked for.
+                ran = {place for place in self._open[key] if self._runs[place].uses}
+                if self._steps[key].activity in DECISIVE and self._recurs(ran):
+                    self._consider(ran, (key,), worth=1)
 
     def leftovers(self) -> list[Run]:
-        """Each conversation's unexplained steps as one run, for routines that are asked for step by step."""
-        joined: dict[str, Run] = {}
+        """The unexplained steps of requests that follow on, as one run: a routine asked for step by step."""
+        joined: list[Run] = []
+        latest: dict[str, Run] = {}
         for place, run in enumerate(self._runs):
             if uses := [use for use in run.done if run.uses and place in self._open.get(use.step.key, ())]:
-                joined.setdefault(run.conversation, Run(run.conversation, run.at)).uses += uses
-        return list(joined.values())
+                earlier = latest.get(run.conversation)
+                are_stages = earlier and all(use.step.activity for use in (earlier.uses[-1], uses[0]))
+                if not (earlier and (are_stages or requests.follows_on(run.request))):
+                    joined.append(earlier := Run(run.conversation, run.at))
+                    latest[run.conversation] = earlier
+                earlier.uses += uses
+        return joined
 
     def _are_linked(self, one: str, other: str, together: int) -> bool:
         """A rare step meets a very common one by chance, so such a pair has more to prove."""
@@ -131,8 +141,10 @@ class _Finder:
         if len(self._found) >= _MOST_ROUTINES:
             return
         steps = [self._steps[key] for key in self._members(among, seed)]
-        only_a_check = len(steps) == 1 and steps[0].activity in (*CHECKS, "install", "push")
-        if only_a_check or sum(map(_worth, steps)) < worth:
+        says_nothing = len(steps) == 1 and (
+            steps[0].activity in (*CHECKS, "install", "push") or steps[0].form == "prose"
+        )
+        if says_nothing or sum(map(_worth, steps)) < worth:
             return
         for step in steps:
             self._open[step.key] -= among
@@ -196,8 +208,8 @@ def _in_order(steps: Sequence[Step], runs: Sequence[Run]) -> list[Step]:
     before: Counter[tuple[str, str]] = Counter()
     keys = {step.key for step in steps}
     for run in runs[-_MOST_REQUESTS:]:
-        tried = dict.fromkeys(use.step.key for use in run.uses or run.advice if use.step.key in keys)
-        before.update(combinations(tried, 2))
+        taken = dict.fromkeys(use.step.key for use in run.done if use.step.key in keys)
+        before.update(combinations(taken, 2))
 
     def precedes(step: Step, other: Step) -> bool:
         ahead, behind = before[step.key, other.key], before[other.key, step.key]

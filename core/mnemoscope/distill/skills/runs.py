@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from mnemoscope.distill.skills.footprint import is_goal
+from mnemoscope.distill.skills.requests import stems
 from mnemoscope.distill.skills.steps import Step
+from mnemoscope.distill.skills.vocabulary import CHECKS, DECISIVE
 from mnemoscope.store import Store
 from mnemoscope.times import DAY
 
@@ -17,6 +19,7 @@ NEW_EVENTS = 100_000
 """The most new events in one window. More than that are mined window by window."""
 
 _REMEDY = 3
+_SAID_OF_ANY_FAILURE = stems("error failed failure test build file")
 _EVENTS = (
     "SELECT number, id, conversation, origin, at, event FROM skill_events e JOIN memories USING (number)"
     " WHERE e.scope = ? AND mined = ? ORDER BY number {} LIMIT ?"
@@ -45,17 +48,18 @@ class Run:
     is_blind: bool = False
     """Whether its last call came with no result, so that only the answer can tell how it went."""
     gave_up: bool = False
+    admitted: bool = False
+    """Whether the agent said, after its last call, that something had not worked."""
 
     @cached_property
     def done(self) -> list[Use]:
         """The steps that worked, or none if the run ended badly."""
-        last = next((use for use in reversed(self.uses) if use.step.role == "work"), None)
-        if self.gave_up or (last and last.outcome != "ok"):
+        if self._ended_badly():
             return []
         done: list[Use] = []
         failed_at: dict[str, int] = {}
         for use in self.uses or self.advice:
-            if use.outcome == "failed" and use.step.role == "work":
+            if use.outcome == "failed" and use.step.role == "work" and not self._is_about(use):
                 failed_at.setdefault(use.step.key, len(done))
             elif use.outcome == "ok":
                 # What it took to get past a failure belongs under the pitfalls, not among the steps.
@@ -63,6 +67,22 @@ class Run:
                     done[start:] = [each for each in done[start:] if not is_goal(each.step)]
                 done.append(use)
         return done
+
+    def _ended_badly(self) -> bool:
+        """Tidying up after a deployment that failed does not make the run a good one."""
+        work = [use for use in self.uses if use.step.role == "work"]
+        last_tries = {use.step.activity or use.step.key: use for use in work}
+        unmended = (use.step for use in last_tries.values() if use.outcome != "ok")
+        return (
+            self.gave_up
+            or (bool(work) and work[-1].outcome != "ok")
+            or any(self.admitted or step.activity in DECISIVE for step in unmended)
+        )
+
+    def _is_about(self, failure: Use) -> bool:
+        """Whether mending this check is the job, as when asked to update the snapshots that it misses."""
+        shared = stems(self.request) & stems(failure.error)
+        return failure.step.activity in CHECKS and bool(shared - _SAID_OF_ANY_FAILURE)
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -115,7 +135,8 @@ def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
         run.uses += _uses(event.get("attempts", ()), memory_id, event.get("purpose", ""))
         run.advice += _uses(event.get("advice", ()), memory_id, "")
         if "attempts" in event:
-            run.is_blind = event["blind"]
+            run.is_blind, run.admitted = event["blind"], False
+        run.admitted |= "admission" in event
         if "admission" in event and run.is_blind:
             run.uses[-1] = run.uses[-1]._replace(outcome="failed")
         if "task" in event:

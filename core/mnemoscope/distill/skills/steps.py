@@ -1,6 +1,7 @@
 """Steps: what a command or a tool call does, apart from how it was spelled that time."""
 
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -19,6 +20,8 @@ _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*")
 _ASKS_FOR_HELP = frozenset(["--help", "-help", "--version"])
 _INLINE_CODE = frozenset(["-c", "-e", "-p", "-r", "-", "--eval", "-command"])
 _CODE = re.compile(r"^ *(?:```|~~~)(\w*)\n(.*?)^ *(?:```|~~~)|`([^`\n]+)`", re.DOTALL | re.MULTILINE)
+_DEEPEST = 3
+"""Shells, hosts and containers within one another."""
 _SHELL_LANGUAGES = known.SHELL_TOOLS | {""}
 
 
@@ -48,10 +51,10 @@ def shell_steps(line: str, depth: int = 0) -> list[Step]:
         first = pipeline[0]
         if first[0] in ("cd", "pushd", "Set-Location"):
             folder = first[-1] if len(first) > 1 else ""
-        elif depth < 2 and (script := _script_of_shell(first)):
+        elif depth < _DEEPEST and (script := _script_of_shell(first)):
             steps += shell_steps(script, depth + 1)
         else:
-            steps += [step._replace(folder=folder) for step in _pipeline_step(pipeline)]
+            steps += [step._replace(folder=folder) for step in _pipeline_step(pipeline, depth)]
     return steps
 
 
@@ -71,16 +74,7 @@ def tool_step(tool: str, arguments: Mapping[str, str], path: str = "") -> Step |
     for name, value in sorted(arguments.items()):
         words += [f"{name}:", one_line(value, 120)]
     role: Role = "work" if known.QUERY_VERBS.isdisjoint(parts) else "query"
-    return Step("_".join(parts), tuple(words), role, _activity(parts) if role == "work" else "", "tool")
-
-
-def prose_step(sentence: str) -> Step | None:
-    """The step of a call that is known only by a sentence, such as "Bumped the version"."""
-    parts = [word for word in name_parts(sentence) if word not in ("the", "a", "an", "to", "v")]
-    if not parts or parts[0].removesuffix("ed") in known.LOOKING_TOOLS | {"look", "open"}:
-        return None
-    stems = [stem for word in parts[:2] for stem in (word, word[:-1], word[:-2], word[:-3])]
-    return Step(" ".join(parts[:2]), tuple(sentence.split()[:30]), "work", _activity(stems), "prose")
+    return Step("_".join(parts), tuple(words), role, activity_of(parts) if role == "work" else "", "tool")
 
 
 def steps_in_markdown(text: str) -> list[Step]:
@@ -108,17 +102,17 @@ def _script_of_shell(words: Words) -> str:
     return unquoted(words[-1]) if is_shell and re.fullmatch("-[a-z]*c|-[Cc]ommand", words[-2]) else ""
 
 
-def _pipeline_step(pipeline: Sequence[Words]) -> Iterator[Step]:
+def _pipeline_step(pipeline: Sequence[Words], depth: int) -> Iterator[Step]:
     """The first command that does something, with what feeds it and without the filters after it."""
     fed: list[str] = []
     for words in pipeline:
-        if step := _command_step(words):
+        if step := _command_step(words, depth):
             yield step._replace(words=(*fed, *words))
             return
         fed += [*words, "|"]
 
 
-def _command_step(spelled: Words) -> Step | None:
+def _command_step(spelled: Words, depth: int) -> Step | None:
     words = _unwrapped([unquoted(word) for word in spelled])
     if (
         not words
@@ -127,6 +121,11 @@ def _command_step(spelled: Words) -> Step | None:
     ):
         return None
     program, arguments = _program(words[0]), words[1:]
+    if depth < _DEEPEST and (carried := _carried(program, arguments)):
+        return _carried_step(program, carried, depth + 1)
+    if program in ("export", "source", ".") and arguments:
+        setting = arguments[0].partition("=")[0] if program == "export" else _base_name(arguments[0])
+        return Step(f"{'export' if program == 'export' else 'source'} {setting}", (), "chore", "environment")
     if program in known.LOOKING and "/" not in words[0].removeprefix("/usr").removeprefix("/bin/"):
         writes = (
             "-i" in arguments if program == "sed" else program == "echo" and words[-2:-1] in ([">"], [">>"])
@@ -146,6 +145,31 @@ def _command_step(spelled: Words) -> Step | None:
     if asks and not {"-X", "--method", "-d", "--data"} & set(arguments):
         return Step(key, (), "query", known.ACTIVITY_OF_COMMAND.get(key, ""))
     return Step(key, (), "work", known.ACTIVITY_OF_COMMAND.get(key) or _command_activity(named))
+
+
+def _carried(program: str, arguments: list[str]) -> list[str]:
+    """The command that `ssh`, or the `exec` of a container tool, runs elsewhere."""
+    if program != "ssh":
+        if program not in known.CONTAINER_TOOLS:
+            return []
+        verbs = ("exec", "run") if "compose" in (*arguments[:1], program[-7:]) else ("exec",)
+        verb = next((place for place, word in enumerate(arguments[:6]) if word in verbs), None)
+        if verb is None:
+            return []
+        if "--" in arguments and program in ("kubectl", "oc"):
+            return arguments[arguments.index("--") + 1 :]
+        arguments = arguments[verb + 1 :]
+    while arguments and arguments[0].startswith("-"):
+        has_value = arguments[0] in known.CARRIER_FLAGS or (program, arguments[0]) == ("ssh", "-i")
+        arguments = arguments[1 + has_value :]
+    return arguments[1:]  # past the host or the container
+
+
+def _carried_step(program: str, words: list[str], depth: int) -> Step | None:
+    steps = shell_steps(" ".join(words) if program == "ssh" else shlex.join(words), depth)
+    step = max(reversed(steps), key=lambda each: each.role == "work", default=None)
+    # Tests in a container are the project's tests, but a pull on a server is no local pull.
+    return step._replace(key=f"ssh {step.key}", folder="") if step and program == "ssh" else step
 
 
 def _unwrapped(words: list[str]) -> list[str]:
@@ -190,15 +214,18 @@ def _subcommands(program: str, arguments: list[str]) -> list[str]:
         return []
 
     words: list[str] = []
-    while (arguments := _past_flags(arguments)) and len(words) < 3:
-        word, *arguments = arguments
+    while (rest := _past_flags(arguments)) and len(words) < 3:
+        follows_flag = len(rest) < len(arguments)
+        word, *arguments = rest
+        if follows_flag and not words and program not in known.PROGRAMS and word not in known.VERBS:
+            continue  # more likely the flag's value than a subcommand
         if not _SUBCOMMAND.fullmatch(word) or _FILE_NAME.fullmatch(word):
             break
         words.append(word)
     if program in known.TASK_RUNNERS:
         tasks = [word for word in words if word not in ("run", "run-script", "task", "clean")] or words
         return [_task_family(task) for task in tasks[:1]]
-    if _activity(name_parts(program)) or "." in program:  # its other words are files and settings
+    if activity_of(name_parts(program)) or "." in program:  # its other words are files and settings
         return [
             word
             for word in words[:1]
@@ -233,11 +260,11 @@ def _git_step(arguments: list[str]) -> Step | None:
 
 def _command_activity(named: Sequence[str]) -> str:
     """The subcommand says most (`ruff format`), unless it is as vague as `check`."""
-    found = [activity for word in reversed(named) if (activity := _activity(name_parts(word)))]
+    found = [activity for word in reversed(named) if (activity := activity_of(name_parts(word)))]
     return next((each for each in found if each != "check"), found[0] if found else "")
 
 
-def _activity(parts: Sequence[str]) -> str:
+def activity_of(parts: Sequence[str]) -> str:
     if "type" in parts and "check" in parts:
         return "typecheck"
     return next((known.ACTIVITY_OF_WORD[part] for part in parts if part in known.ACTIVITY_OF_WORD), "")

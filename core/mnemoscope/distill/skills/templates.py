@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mnemoscope.distill.skills.runs import Run, conversations
@@ -10,13 +10,14 @@ from mnemoscope.distill.skills.shell import Words, unquoted
 from mnemoscope.distill.skills.steps import Step
 
 _STEADY = 0.75
+_MOST_TURNS = 6
 _VOLATILE = {
     "date": re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:T[\d:]+Z?)?(?!\d)"),
     "version": re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:-(?:rc|alpha|beta|next|dev)\.?\d*)?(?!\.?\d)"),
     "commit": re.compile(r"\b(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}\b"),
     "number": re.compile(r"(?<![\w.<])\d+(?!\w|\.\d)"),
 }
-_FLAG_VALUES = {"-m": "message", "-am": "message", "-o": "output", "-f": "file", "-t": "tag"}
+_FLAG_VALUES = {"-m": "message", "-am": "message", "-o": "output", "-f": "file", "-t": "tag", "ssh": "host"}
 _FLAG_VALUES |= dict.fromkeys(("-k", "-run", "--grep"), "pattern")
 _ON_RECORDS = ("update", "close", "show", "view", "edit")
 _OPERANDS = {"git switch": "branch", "git push": "branch", "git merge": "branch", "git add": "files"}
@@ -34,21 +35,35 @@ class Template:
     """Those that used this form."""
     examples: dict[str, str]
     """A real value for each placeholder."""
+    place: int
+    """Where it came in the latest of its runs."""
 
 
 def templates(key: str, runs: Sequence[Run]) -> list[Template]:
     """Each form in which the runs took a step, the most used first."""
-    forms: dict[Words, dict[Run, tuple[Step, list[Words]]]] = defaultdict(dict)
+    forms: dict[Words, dict[Run, list[Step]]] = defaultdict(dict)
     seen: Counter[str] = Counter()
     for run in runs:
         steps = [use.step for use in run.done if use.step.key == key]
         seen.update({word for step in steps for word in step.words})
-        for step in steps:
-            shape, values = _split(step)
-            forms[shape][run] = step, values
+        for step in dict.fromkeys(steps):
+            forms[_split(step)[0]].setdefault(run, []).append(step)
     usual = {word for word, count in seen.items() if 2 * count > sum(key in run.keys for run in runs)}
     ranked = sorted(forms.items(), key=lambda form: (-len(form[1]), len(form[0]), form[0]))
-    return [_Filler(samples, usual).template(shape) for shape, samples in ranked[:4]]
+    filled = (_Filler(each, usual).template(shape) for shape, taken in ranked[:4] for each in _turns(taken))
+    distinct: dict[str, Template] = {}
+    for template in filled:
+        distinct.setdefault(template.text, template)
+    return list(distinct.values())
+
+
+def _turns(taken: Mapping[Run, Sequence[Step]]) -> Iterator[dict[Run, Step]]:
+    """Each run's last use of a form, then each earlier one that most have, as in `psql -f a; psql -f b`."""
+    for back in range(1, _MOST_TURNS + 1):
+        turn = {run: steps[-back] for run, steps in taken.items() if len(steps) >= back}
+        if back > 1 and len(turn) < max(_STEADY * len(taken), 2):
+            return
+        yield turn
 
 
 def _split(step: Step) -> tuple[Words, list[Words]]:
@@ -78,10 +93,10 @@ def _split(step: Step) -> tuple[Words, list[Words]]:
 
 
 class _Filler:
-    def __init__(self, samples: dict[Run, tuple[Step, list[Words]]], usual: set[str]) -> None:
+    def __init__(self, samples: dict[Run, Step], usual: set[str]) -> None:
         self._runs = list(samples)
-        self._steps = [step for step, _ in samples.values()]
-        self._values = [values for _, values in samples.values()]
+        self._steps = list(samples.values())
+        self._values = [_split(step)[1] for step in self._steps]
         self._usual = usual
         self._examples: dict[str, str] = {}
 
@@ -96,7 +111,9 @@ class _Filler:
         folder, count = Counter(each.folder for each in self._steps).most_common(1)[0]
         if folder and count >= _STEADY * len(self._steps) and conversations(self._runs) > 1:
             text = f"(cd {folder} && {text})"
-        return Template(step.key, text, gist, " ".join(filter(None, shape)), self._runs, self._examples)
+        place = [use.step for use in self._runs[-1].done].index(step)
+        fixed = " ".join(filter(None, shape))
+        return Template(step.key, text, gist, fixed, self._runs, self._examples, place)
 
     def _stretch(self, samples: Sequence[Words], before: str) -> str:
         shortest = min(map(len, samples))
@@ -154,7 +171,7 @@ class _Filler:
         is_path = " " not in value.strip() or several
         if "://" in value:
             return "url"
-        if is_path and re.search(r"[/\\]|\.[a-z]{1,4}$", value) and not before.endswith((":", "=")):
+        if is_path and re.search(r"[/\\]|\.[a-z][a-z0-9]{0,3}$", value) and not before.endswith((":", "=")):
             return "paths" if several else "path"
         if (before.startswith("-") and len(before) > 3) or before.endswith((":", "=")):
             return re.sub(r"\W+|_", "-", before.lower()).strip("-") or "value"
@@ -173,5 +190,5 @@ def _gist(step: Step, text: str) -> str:
 def _shared_start(values: Sequence[str]) -> str:
     """A convention that they all follow, such as `release/` or `app:`."""
     starts = [match.end() for match in re.finditer(r"[/:] ?", values[0])] if len(values) > 2 else []
-    shared = (values[0][:end] for end in reversed(starts))
+    shared = (values[0][:end] for end in reversed(starts) if not re.fullmatch("https?:/*", values[0][:end]))
     return next((start for start in shared if all(value.startswith(start) for value in values)), "")

@@ -34,6 +34,7 @@ ACTIVITIES = {
         " pester",
     ),
     "check": Activity("Run the checks", "check checks verify validate precommit audit"),
+    "environment": Activity("Set up the shell", ""),
     "install": Activity("Install the dependencies", "install restore deps tidy"),
     "generate": Activity("Regenerate the generated files", "generate gen codegen protoc makemigrations"),
     "migrate": Activity("Migrate the database", "migrate migration migrations alembic flyway liquibase"),
@@ -92,6 +93,8 @@ STEP_TITLES = {
 
 CHECKS = ("format", "lint", "typecheck", "check", "build", "test")
 """In the order that wastes least time."""
+DECISIVE = word_set("deploy publish migrate backup")
+"""What a whole run is for, and stands or falls by."""
 EVERYDAY = word_set("fetch branch stage commit")
 """What any agent does unprompted."""
 
@@ -120,6 +123,7 @@ VERBS = (
     | word_set(
         "add apply create delete destroy edit exec init login merge pull push remove rm run set sync update"
         " upgrade upload download import export enable disable close open fix clean prune reset cp send"
+        " revision downgrade"
     )
 )
 PLAIN_PROGRAMS = word_set(
@@ -127,6 +131,11 @@ PLAIN_PROGRAMS = word_set(
     " pg_dump pg_restore createdb dropdb open xdg-open ping dig ansible-playbook"
 )
 """They have no subcommands."""
+CONTAINER_TOOLS = word_set("docker docker-compose podman podman-compose kubectl oc")
+CARRIER_FLAGS = word_set(
+    "-p -o -l -F -J -L -R -e -u -w -v -n -c --env --env-file --user --workdir --volume --entrypoint"
+)
+"""Flags of `ssh` and of a container's `exec` that take a value."""
 FILE_CHORES = word_set("rm cp mv ln chmod chown kill pkill killall open xdg-open")
 TASK_RUNNERS = word_set(
     "npm mise make just task rake mix composer deno gradle mvn turbo nx pdm hatch pixi poe sbt"
