@@ -38,7 +38,9 @@ _JOINED_BEFORE = re.compile(r"(?:[\w/\\$@#=<{%-]|\w[.:]|::|\b(?:const|let|var|de
 _JOINED_AFTER = re.compile(r"[/\\(\[@>}%]|[.:-]\w| ?=|['\"]:")
 _NOT_FROM_NOW = re.compile(r"\b(?:the|that|a|an|my|our|your|his|her|their|its|every|each|very) $", re.I)
 _OF_SOMETHING = re.compile(r" (?:of|before|after)\b", re.I)
-_DATE_LEAD = re.compile(r"\b(?:on|by|since|until|till|from|before|after|due|of|for|is|was) (?:the )?$", re.I)
+_DATE_LEAD = re.compile(
+    r"\b(?:on|by|since|until|till|from|before|after|between|and|to|due|of|for|is|was) (?:the )?$", re.I
+)
 _MONTH_LEAD = re.compile(r"\b(?:in|since|until|till|during|early|late|mid|end of|start of)[ -]$", re.I)
 _WEEKDAY_LEAD = re.compile(r"\b(?:on|since|until|till|by|due) $", re.I)
 _SENTENCE_END = re.compile(r"[.!?\n]\s")

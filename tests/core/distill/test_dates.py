@@ -67,6 +67,7 @@ def days(text, said_on=WEDNESDAY):
         ("We will move in June", "2025-06-01/2025-06-30"),
         ("in August last year", "2024-08-01/2024-08-31"),
         ("May 2021", "2021-05-01/2021-05-31"),
+        ("It was down between Jan 5 and Jan 9", "2025-01-05 2025-01-09"),
         ("due on May 3", "2025-05-03"),
         ("It broke on Friday, 20th of December", "2024-12-20"),
         ("Jan 5, 2020 and 2024-02-29", "2020-01-05 2024-02-29"),
