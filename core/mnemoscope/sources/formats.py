@@ -3,6 +3,7 @@
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import json_lines, walking
 from mnemoscope.sources.decoding import decode
+from mnemoscope.sources.json_documents import shape
 from mnemoscope.sources.reader import READING_COPY, Reader, Skip
 from mnemoscope.sources.readers import claude_code, codex, memory_files, plain_csv, plain_json
 from mnemoscope.sources.source_file import SourceFile
@@ -27,7 +28,11 @@ def detect(source: SourceFile) -> Reader | None:
         raise InvalidInputError(
             "It is a Markdown export, which is for reading. Export jsonl or csv to import."
         )
-    return next((reader for reader in READERS if reader.detect(source)), None)
+    found = next((reader for reader in READERS if reader.detect(source)), None)
+    # No tool's memory file has `text` at its top, so these are plain rows with keys that look like a tool's.
+    if found in memory_files.READERS and "text" in shape(source) and plain_json.READER.detect(source):
+        return plain_json.READER
+    return found
 
 
 def is_empty(source: SourceFile) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from mnemoscope.errors import InvalidInputError
-from mnemoscope.sources.source_file import DateOrder
+from mnemoscope.sources.source_file import DateOrder, SourceFile
 from mnemoscope.times import DAY, is_moment, to_seconds, utc_offset
 
 NUMERIC_DATE = re.compile(r"(?<![\d./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
@@ -41,12 +41,19 @@ def moment(value: Any, order: DateOrder | None = None) -> tuple[float, float]:
     return to_seconds(parsed), utc_offset(parsed)
 
 
-def seconds_or_none(value: Any) -> float | None:
-    """For a time that a program wrote, where a malformed one counts as absent."""
+def moment_in(source: SourceFile, value: Any) -> tuple[float, float] | None:
+    """For a time that a program wrote. A malformed one counts as absent, and an ambiguous one is refused."""
     try:
-        return moment(value)[0] if value else None
+        return moment(value, source.date_order) if value else None
+    except AmbiguousDateError:
+        raise
     except InvalidInputError:
         return None
+
+
+def time_in(source: SourceFile, value: Any) -> float | None:
+    found = moment_in(source, value)
+    return found[0] if found else None
 
 
 def order_shown_by(dates: Iterable[str]) -> DateOrder | None:

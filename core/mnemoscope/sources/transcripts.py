@@ -133,7 +133,7 @@ class Transcript:
     ) -> _Episode:
         if self.agent:
             details["agent"] = self.agent
-        self._at = moments.seconds_or_none(self._time) or self._at
+        self._at = moments.time_in(self._source, self._time) or self._at
         conversation = self.conversation or self._source.name.removesuffix(".jsonl")
         episode = _Episode(ref, self._offset, self._at, conversation, kind, text, source, speaker, details)
         self._queue.append(episode)

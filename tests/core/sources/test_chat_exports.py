@@ -166,3 +166,30 @@ def test_each_letta_layout_gives_the_same(store, tmp_path, content):
     assert texts(store, tier="episodic") == ["Hi", 'look: {"q": 1}', "Hello"]
     assert {(each.scope, each.at) for each in stored(store)} == {("tutor", "2026-02-01T09:00:00Z")}
     assert report.skipped == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [{"id": "c", "create_time": "03/04/2026", "mapping": {"a": node(None, "user", "Hello")}}],
+        [{"uuid": "c", "chat_messages": [{"sender": "human", "text": "Hello", "created_at": "03/04/2026"}]}],
+        {"core_memory": [], "messages": [{"role": "user", "content": "Hello", "created_at": "03/04/2026"}]},
+        [{"timestampUtc": "03/04/2026 09:00", "prompt": "Hello"}],
+    ],
+    ids=["ChatGPT", "Claude.ai", "Letta", "TechToolbox"],
+)
+def test_an_ambiguous_date_is_named_and_an_order_settles_it(store, tmp_path, content):
+    path = save(tmp_path / "x.json", content)
+    with pytest.raises(InvalidInputError, match=r"03/04/2026.* is ambiguous"):
+        import_paths(store, [path])
+    assert not stored(store)
+    import_paths(store, [path], date_order="day-first")
+    assert memory_with(store, "Hello").at[:10] == "2026-04-03"
+
+
+@pytest.mark.parametrize(
+    "others", [{"id": 1, "mapping": "x"}, {"id": 1, "memory": "x"}, {"user": 1, "apps": 2}]
+)
+def test_plain_rows_are_not_taken_for_an_export_by_their_other_keys(store, tmp_path, others):
+    imported(store, save(tmp_path / "x.jsonl", json.dumps({"text": "Uses tabs"} | others)))
+    assert texts(store) == ["Uses tabs"]

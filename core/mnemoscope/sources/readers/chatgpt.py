@@ -7,7 +7,7 @@ from typing import Any
 
 from mnemoscope.sources.decoding import object_of, text_of
 from mnemoscope.sources.json_documents import shape, streamed
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Fact, Item, Reader, Skip
 from mnemoscope.sources.readers.chats import Chat, branch_to
 from mnemoscope.sources.source_file import SourceFile
@@ -57,29 +57,33 @@ def _conversation(source: SourceFile, conversation: _Object) -> Iterator[Item]:
     if not messages:
         yield Skip("conversation without messages")
         return
-    title, started = text_of(conversation.get("title")), seconds_or_none(conversation.get("create_time"))
+    title, started = text_of(conversation.get("title")), time_in(source, conversation.get("create_time"))
     identity = text_of(conversation.get("conversation_id") or conversation.get("id"))
     chat = Chat("chatgpt", identity or digest(title, str(started)), source.origin, title)
     at = started or source.modified
-    shown = _shown_branch(text_of(conversation.get("current_node")), nodes, messages)
+    shown = _shown_branch(source, text_of(conversation.get("current_node")), nodes, messages)
     for name in dict.fromkeys([*shown, *messages]):
         if message := messages.get(name, {}):
-            at = seconds_or_none(message.get("create_time")) or at
+            at = time_in(source, message.get("create_time")) or at
             if _holds_memory(message):
-                yield from _memories(message, Statement("", at=at, conversation=chat.id, origin=chat.origin))
+                yield from _memories(
+                    source, message, Statement("", at=at, conversation=chat.id, origin=chat.origin)
+                )
             elif reason := _reason_to_skip(message) if name in shown else "message on an abandoned branch":
                 yield Skip(reason)
             else:
                 yield chat.message(name, _words(message), at, by_user=_role(message) == "user")
 
 
-def _shown_branch(current: str, nodes: dict[str, _Object], messages: dict[str, _Object]) -> dict[str, None]:
+def _shown_branch(
+    source: SourceFile, current: str, nodes: dict[str, _Object], messages: dict[str, _Object]
+) -> dict[str, None]:
     parents = {name: text_of(node.get("parent")) for name, node in nodes.items()}
     if current not in nodes:
         inner = set(parents.values())
         leaves = [name for name in reversed(messages) if name not in inner]
         current = max(
-            leaves, key=lambda name: seconds_or_none(messages[name].get("create_time")) or 0, default=""
+            leaves, key=lambda name: time_in(source, messages[name].get("create_time")) or 0, default=""
         )
     return dict.fromkeys(branch_to(current, parents))
 
@@ -114,7 +118,7 @@ def _holds_memory(message: _Object) -> bool:
     return is_write or _content_type(message) in _MEMORY_TYPES
 
 
-def _memories(message: _Object, said: Statement) -> Iterator[Fact | Skip]:
+def _memories(source: SourceFile, message: _Object, said: Statement) -> Iterator[Fact | Skip]:
     content = object_of(message.get("content"))
     saved = replace(said, source="agent", tags=("saved memory",))
     if _content_type(message) == "user_editable_context":
@@ -127,7 +131,7 @@ def _memories(message: _Object, said: Statement) -> Iterator[Fact | Skip]:
         first, *rest = _SAVED_ENTRY.split(text_of(content.get("model_set_context")))
         for day, text in [(None, first), *zip(rest[::2], rest[1::2], strict=True)]:
             if text.strip():
-                yield Fact(replace(saved, text=text.strip(), at=seconds_or_none(day) or said.at))
+                yield Fact(replace(saved, text=text.strip(), at=time_in(source, day) or said.at))
     elif _FORGET.match(text := _words(message)):
         yield Skip("request to forget a memory")
     else:

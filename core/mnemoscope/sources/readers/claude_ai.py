@@ -7,7 +7,7 @@ from typing import Any
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
 from mnemoscope.sources.json_documents import shape, streamed
 from mnemoscope.sources.markdown.front_matter import front_matter
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Item, Reader, Skip
 from mnemoscope.sources.readers.chats import Chat, branch_to, facts_in
 from mnemoscope.sources.source_file import SourceFile
@@ -32,14 +32,14 @@ def _conversation(source: SourceFile, conversation: _Object) -> Iterator[Item]:
     if not messages:
         yield Skip("conversation without messages")
         return
-    title, started = text_of(conversation.get("name")), seconds_or_none(conversation.get("created_at"))
+    title, started = text_of(conversation.get("name")), time_in(source, conversation.get("created_at"))
     identity = text_of(conversation.get("uuid")) or digest(title, str(started))
     chat, at = Chat("claude.ai", identity, source.origin, title), started or source.modified
     shown = _shown_branch(text_of(conversation.get("current_leaf_message_uuid")), messages)
     if len(shown) < len(messages):
         yield Skip("message on an abandoned branch", len(messages) - len(shown))
     for name in shown:
-        at = seconds_or_none(messages[name].get("created_at")) or at
+        at = time_in(source, messages[name].get("created_at")) or at
         yield from _turn(chat, name, messages[name], at)
 
 
@@ -95,7 +95,7 @@ def _read_memories(source: SourceFile) -> Iterator[Item]:
     for memory in objects_of(whole) or [object_of(whole)]:
         yield from facts_in(text_of(memory.get("conversations_memory")), said)
         for file in objects_of(memory.get("memory_files")):
-            text, at = text_of(file.get("content")), seconds_or_none(file.get("updated_at")) or said.at
+            text, at = text_of(file.get("content")), time_in(source, file.get("updated_at")) or said.at
             in_file = replace(said, at=at, details={"path": text_of(file.get("path"))})
             yield from facts_in(text[front_matter(text).end :], in_file)
         for project, summary in object_of(memory.get("project_memories")).items():

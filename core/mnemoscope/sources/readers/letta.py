@@ -8,7 +8,7 @@ from typing import Any
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.decoding import check_nesting, object_of, objects_of, text_of
 from mnemoscope.sources.json_documents import shape
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Fact, Item, Reader, Skip
 from mnemoscope.sources.readers.chats import Chat, facts_in
 from mnemoscope.sources.source_file import SourceFile
@@ -32,36 +32,36 @@ def _read(source: SourceFile) -> Iterator[Item]:
     agents = [file] if "core_memory" in file else objects_of(file.get("agents"))
     if not agents:
         raise InvalidInputError("It holds no Letta agent.")
-    exported = seconds_or_none(file.get("created_at")) or source.modified
+    exported = time_in(source, file.get("created_at")) or source.modified
     shared = objects_of(file.get("blocks"))
     for agent in agents:
         name, messages = text_of(agent.get("name")).strip(), objects_of(agent.get("messages"))
         # Ids are local to the file, so the agent is known by its name and the time of its first message.
-        born = seconds_or_none(messages[0].get("created_at")) if messages else None
+        born = time_in(source, messages[0].get("created_at")) if messages else None
         # One agent's persona is no fact for all others.
         chat = Chat("letta", digest(name, str(born)), source.origin, name, name or GLOBAL)
         ids = agent["block_ids"] if isinstance(agent.get("block_ids"), list) else []
         own = [*objects_of(agent.get("core_memory")), *objects_of(agent.get("memory_blocks"))]
         for block in own + [each for each in shared if each.get("id") in ids]:
-            yield from _block(chat, block, exported)
-        yield from _messages(chat, messages, exported)
+            yield from _block(source, chat, block, exported)
+        yield from _messages(source, chat, messages, exported)
 
 
-def _block(chat: Chat, block: _Object, exported: float) -> Iterator[Item]:
+def _block(source: SourceFile, chat: Chat, block: _Object, exported: float) -> Iterator[Item]:
     label = text_of(block.get("label"))
-    at = seconds_or_none(block.get("updated_at") or block.get("created_at")) or exported
+    at = time_in(source, block.get("updated_at") or block.get("created_at")) or exported
     said = Statement("", scope=chat.scope, tags=(label,), source="agent", at=at, origin=chat.origin)
     for item in facts_in(text_of(block.get("value")), said, label.replace("_", " ").capitalize()):
         is_blank = isinstance(item, Fact) and _NOT_FILLED_IN.search(item.statement.text)
         yield Skip("placeholder that was never filled in") if is_blank else item
 
 
-def _messages(chat: Chat, messages: list[_Object], at: float) -> Iterator[Item]:
+def _messages(source: SourceFile, chat: Chat, messages: list[_Object], at: float) -> Iterator[Item]:
     results = {
         text_of(each.get("tool_call_id")): _words(each) for each in messages if each.get("role") == "tool"
     }
     for message in messages:
-        at, role = seconds_or_none(message.get("created_at")) or at, message.get("role")
+        at, role = time_in(source, message.get("created_at")) or at, message.get("role")
         calls = objects_of(message.get("tool_calls")) if role == "assistant" else []
         for call in calls:
             yield _call(chat, call, at, results.get(text_of(call.get("id")), ""))

@@ -6,7 +6,7 @@ from typing import Any
 from mnemoscope.sources import json_lines
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
 from mnemoscope.sources.json_documents import listed, shape
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
 from mnemoscope.sources.readers.saved_times import dated
 from mnemoscope.sources.source_file import SourceFile
@@ -51,7 +51,7 @@ def _read(source: SourceFile) -> Iterator[Item]:
 
 def _memory(source: SourceFile, row: json_lines.Row, name_its_user: bool) -> Item:
     text, user = text_of(row.get("memory") or row.get("content")).strip(), text_of(row.get("user_id"))
-    expires = seconds_or_none(row.get("expiration_date"))
+    expires = time_in(source, row.get("expiration_date"))
     if not text:
         return Skip("record without text")
     if row.get("state") == "deleted":

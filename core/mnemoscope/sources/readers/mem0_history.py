@@ -11,7 +11,7 @@ import apsw
 
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.decoding import text_of
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Fact, Item, Reader, Skip
 from mnemoscope.sources.readers.mem0 import key_of
 from mnemoscope.sources.readers.saved_times import dated
@@ -82,7 +82,7 @@ def _messages(source: SourceFile, database: apsw.Connection) -> Iterator[Item]:
             text,
             "message",
             source="user" if role == "user" else "agent",
-            at=seconds_or_none(row.get("created_at")) or source.modified,
+            at=time_in(source, row.get("created_at")) or source.modified,
             speaker=role,
             conversation=f"mem0:{row.get('session_scope')}",
             origin=source.origin,

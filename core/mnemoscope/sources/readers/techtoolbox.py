@@ -9,7 +9,7 @@ from typing import Any
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
 from mnemoscope.sources.json_documents import shape
-from mnemoscope.sources.moments import seconds_or_none
+from mnemoscope.sources.moments import time_in
 from mnemoscope.sources.reader import Fact, Item, Notice, Reader, Skip
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.text import digest, normalised
@@ -68,22 +68,29 @@ def _learned(source: SourceFile, memory: dict[str, Any], runs: list[_Run]) -> It
             statement = Statement(text, tags=tags, source="agent", at=source.modified, origin=source.origin)
             # A word or two of a fact occur in too many prompts to tell which one they came from.
             if is_learned and (tags or len(words.split()) > 2):
-                statement = _with_its_sentence(statement, sentences)
+                statement = _with_its_sentence(source, statement, sentences)
             yield Fact(statement, f"techtoolbox:{source.origin}:{key}")
 
 
-def _with_its_sentence(statement: Statement, sentences: list[tuple[str, str, _Run]]) -> Statement:
+def _with_its_sentence(
+    source: SourceFile, statement: Statement, sentences: list[tuple[str, str, _Run]]
+) -> Statement:
     """The agent cuts preferences out of prompts, at times without their "avoid". The prompt shows that."""
     words = re.compile(rf"(?<!\w){re.escape(normalised(statement.text))}(?!\w)")
     matches = [(sentence, run) for plain, sentence, run in sentences if words.search(plain)]
     if not matches:
         return statement
     sentence, run = min(matches, key=lambda match: statement.text not in match[0])
-    return replace(statement, sentence=sentence, at=_time(run) or statement.at, conversation=_identity(run))
+    return replace(
+        statement,
+        sentence=sentence,
+        at=_time(source, run) or statement.at,
+        conversation=_identity(source, run),
+    )
 
 
 def _episodes(source: SourceFile, run: _Run) -> Iterator[Item]:
-    prompt, conversation = text_of(run.get("prompt")).strip(), _identity(run)
+    prompt, conversation = text_of(run.get("prompt")).strip(), _identity(source, run)
     if not prompt:
         yield Skip("run without a prompt")
         return
@@ -95,7 +102,7 @@ def _episodes(source: SourceFile, run: _Run) -> Iterator[Item]:
         "outputs": text_of(run.get("error") or run.get("outputPreview")),
         "model": text_of(run.get("model")),
     }
-    at = _time(run) or source.modified
+    at = _time(source, run) or source.modified
     task = Statement(prompt, "task", at=at, speaker="user", conversation=conversation, origin=source.origin)
     yield replace(task, ref=conversation, details=details)
     call = replace(task, kind="tool_call", source="tool", speaker="assistant")
@@ -105,13 +112,13 @@ def _episodes(source: SourceFile, run: _Run) -> Iterator[Item]:
         )
 
 
-def _time(run: _Run) -> float | None:
-    return seconds_or_none(run.get("timestampUtc"))
+def _time(source: SourceFile, run: _Run) -> float | None:
+    return time_in(source, run.get("timestampUtc"))
 
 
-def _identity(run: _Run) -> str:
+def _identity(source: SourceFile, run: _Run) -> str:
     """The same in the memory file and in the history file, which repeats its runs."""
-    return "techtoolbox:" + digest(str(_time(run)), normalised(text_of(run.get("prompt"))))
+    return "techtoolbox:" + digest(str(_time(source, run)), normalised(text_of(run.get("prompt"))))
 
 
 READER = Reader("TechToolbox memory", _detect, _read)
