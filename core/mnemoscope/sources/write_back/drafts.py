@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from difflib import unified_diff
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mnemoscope.sources.decoding import decode
 from mnemoscope.sources.reader import Fact
+from mnemoscope.sources.write_back.line_diff import hunks
 from mnemoscope.sources.write_back.masks import without_secrets
 from mnemoscope.store.file_changes import FileChange, content_digest
 
@@ -55,9 +55,8 @@ class Draft:
         old_name, new_name = ("/dev/null" if each is None else str(path) for each in (before, after))
         # Long lines around a change would push it out of sight.
         context = min(3, _CONTEXT_CHARACTERS * len(old) // max(sum(map(len, old)), 1))
-        self.diff += "".join(
-            f"{line}\n" for line in unified_diff(old, new, old_name, new_name, n=context, lineterm="")
-        )
+        if changed := list(hunks(old, new, context)):
+            self.diff += "".join(f"{line}\n" for line in (f"--- {old_name}", f"+++ {new_name}", *changed))
 
     def payload(self, device: str) -> dict[str, Any]:
         """All that an approval is bound to."""
