@@ -16,7 +16,7 @@ from mnemoscope.sources.reader import READING_COPY
 from mnemoscope.store import Store, memories, purge
 from mnemoscope.sync.archive import write_archive
 from mnemoscope.sync.lino.export import write_lino
-from mnemoscope.values import GLOBAL, KINDS, Record
+from mnemoscope.values import GLOBAL, KINDS, STATUSES, Record, Status
 
 FORMAT_OF_SUFFIX = {
     ".jsonl": "jsonl",
@@ -27,6 +27,7 @@ FORMAT_OF_SUFFIX = {
 }
 
 _COLUMNS = ("text", "tier", "kind", "scope", "tags", "source", "at", "conversation", "speaker", "status")
+_STATUSES_IN: dict[str, tuple[Status, ...]] = {"markdown": ("active",), "lino": ("active", "held")}
 _PAGE = 2000
 _HEADINGS = {"fact": "Facts", "insight": "Insights", "skill": "Skills", "task": "Tasks"}
 _HEADINGS |= {"message": "Messages", "tool_call": "Tool calls"}
@@ -50,9 +51,9 @@ def export(
         if os.name == "posix":
             os.fchmod(stream.fileno(), 0o600)  # also when it replaces a file that others could read
         _WRITERS[format](store, stream, progress)
-        held = memories.stats(store)
+        by_status = memories.stats(store).by_status
     purge.note_copy(store, path)
-    return held.memories if format == "markdown" else sum(held.by_status.values())
+    return sum(by_status[status] for status in _STATUSES_IN.get(format, STATUSES))
 
 
 def _check_place(store: Store, path: Path) -> None:

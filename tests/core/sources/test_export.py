@@ -116,3 +116,9 @@ def test_an_export_never_replaces_the_store(store, tmp_path):
     for path in (store.path, f"{store.path}-wal", tmp_path / "link.csv"):
         with pytest.raises(InvalidInputError, match="own file"):
             export(store, path, "csv")
+
+
+@pytest.mark.parametrize(("format", "count"), [("jsonl", 2), ("csv", 2), ("markdown", 1), ("lino", 1)])
+def test_the_count_is_of_what_the_file_holds(store, tmp_path, format, count):
+    take_in(store, [Statement("Uses tabs"), Statement("Uses spaces", status="archived")])
+    assert export(store, tmp_path / "out", format) == count

@@ -14,9 +14,8 @@ from mnemoscope.sync.lino.merge import SCHEMA_KEY
 _ACTIVE = "status = 'active'"
 
 
-def write_lino(store: Store, stream: BinaryIO, progress: Progress = no_progress) -> int:
-    """Write each memory that is not put away, and return how many. The format has no status."""
-    count = 0
+def write_lino(store: Store, stream: BinaryIO, progress: Progress = no_progress) -> None:
+    """Write each memory that is not put away. The format has no status."""
     with store.reading():
         by_status = memories.stats(store).by_status
         events = _events(store, ids_after(store, 0, "status IN ('active', 'held')"))
@@ -24,7 +23,6 @@ def write_lino(store: Store, stream: BinaryIO, progress: Progress = no_progress)
             if not count % 1000:
                 progress("Exporting", count, by_status["active"] + by_status["held"])
             stream.write(text.encode())
-    return count
 
 
 def feed(store: Store, last_seen: str = "") -> Iterator[str]:
