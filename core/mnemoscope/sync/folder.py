@@ -37,6 +37,11 @@ class FolderSync:
 
     def run(self) -> None:
         store, stamps = self._store, self._stamps()
+        if self._peer.synced is None and store.path.is_relative_to(self._folder):
+            self._report.warnings.append(
+                f"The store {store.path} lies in the shared folder. Move it out: a copy that is made"
+                " while it is open can be damaged."
+            )
         sql = "SELECT name, number, stamp FROM folder_files WHERE peer = ?"
         known = {name: (number, stamp) for name, number, stamp in store.query(sql, (self._peer.number,))}
         unread = sorted(

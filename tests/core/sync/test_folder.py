@@ -327,3 +327,9 @@ def test_any_entry_is_refused_or_taken_without_a_crash(laptop, records):
         assert merge.report.received == len(set(map(entries.key_of, batch)))
         contents(laptop)
         raise InterruptedError
+
+
+def test_a_store_inside_the_shared_folder_is_warned_of_once(laptop):
+    [warning] = sync(laptop, str(laptop.path.parent)).warnings
+    assert "Move it out" in warning
+    assert not sync(laptop, str(laptop.path.parent)).warnings
