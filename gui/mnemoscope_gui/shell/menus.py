@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from mnemoscope import logs
 from mnemoscope.store import Store, undo
+from mnemoscope.text import one_line
 from mnemoscope_gui import theme
 from mnemoscope_gui.pages import PAGES
 from mnemoscope_gui.pages.base import Page
@@ -119,7 +120,9 @@ class Menus(QObject):
         self._scopes.clear()
         named = sorted(self._context.overview.scope_names.items(), key=lambda pair: pair[1].casefold())
         for scope, name in ((None, "All scopes"), *named):
-            made = self._scopes.addAction(name.replace("&", "&&"), partial(self._context.set_scope, scope))
+            made = self._scopes.addAction(
+                one_line(name, 60).replace("&", "&&"), partial(self._context.set_scope, scope)
+            )
             made.setCheckable(True)
             made.setChecked(scope == self._context.scope)
 

@@ -9,7 +9,7 @@ from mnemoscope.text import counted
 from mnemoscope_gui.shell.restore_dialog import RestoreDialog
 from mnemoscope_gui.shell.settings_dialog import SettingsDialog
 from mnemoscope_gui.widgets.dialogs import Dialog, choose_to_open, choose_to_save
-from mnemoscope_gui.widgets.text import TextBox, label
+from mnemoscope_gui.widgets.text import TextBox, label, short_path
 
 if TYPE_CHECKING:
     from mnemoscope_gui.shell.window import MainWindow
@@ -46,7 +46,11 @@ class StoreFiles:
             )
             return
         self._context.start_job(
-            "Exporting", export, path, kind[1], done=lambda _: self._context.notify(f"Exported to {path}")
+            "Exporting",
+            export,
+            path,
+            kind[1],
+            done=lambda _: self._context.notify(f"Exported to {short_path(path)}"),
         )
 
     def check(self) -> None:
@@ -61,7 +65,7 @@ class StoreFiles:
                 "Backing up",
                 backups.back_up,
                 path,
-                done=lambda _: self._context.notify(f"Backed up to {path}"),
+                done=lambda _: self._context.notify(f"Backed up to {short_path(path)}"),
             )
 
         choose_to_save(self._window, "Back up the store", "memory-backup", [("A store", "db")], start)

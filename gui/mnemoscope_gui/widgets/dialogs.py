@@ -3,14 +3,25 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QDir, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtCore import QDir, QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QToolButton, QWidget
 
+from mnemoscope_gui import theme
 from mnemoscope_gui.context import window_state
 from mnemoscope_gui.theme import L, M
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.layout import STRETCH, Part, column, row
 from mnemoscope_gui.widgets.text import label
+
+# Where the desktop has no file dialog, Qt's own draws these in black, also in the dark theme.
+_FILE_DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "view-list-outline",
+}
 
 
 class Dialog(QDialog):
@@ -28,6 +39,10 @@ class Dialog(QDialog):
         self.buttons = row(STRETCH, self.cancel, self.confirm)
         self.setLayout(column(label(title, "heading", wrap=True), *parts, self.buttons, gap=M, margins=L))
         (self.cancel if danger else self.confirm).setDefault(True)
+
+    def sizeHint(self) -> QSize:
+        # Qt finds the height of wrapped text at this width, and only then widens the dialog.
+        return super().sizeHint().expandedTo(self.minimumSize())
 
 
 def choose_to_open(
@@ -65,5 +80,8 @@ def _file_dialog(parent: QWidget, title: str, start: Path | None) -> QFileDialog
     dialog = QFileDialog(parent, title, str(start or (last if last.is_dir() else Path.home())))
     dialog.accepted.connect(lambda: state.setValue("window/folder", dialog.directory().path()))
     dialog.resize(760, 480)
+    for each in dialog.findChildren(QToolButton):
+        if icon := _FILE_DIALOG_ICONS.get(each.objectName()):
+            each.setIcon(theme.icon(icon))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

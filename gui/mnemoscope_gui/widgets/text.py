@@ -121,6 +121,7 @@ class TextBox(QPlainTextEdit):
         self.setProperty("role", role)
         self.setReadOnly(not editable)
         self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         if role:
             self.document().setDocumentMargin(0)
         if code:

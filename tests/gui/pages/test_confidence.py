@@ -70,7 +70,8 @@ def test_plots_export_as_png_and_csv(window, tmp_path):
     def table(name):
         return list(csv.DictReader((tmp_path / f"{name}.csv").read_text("utf-8-sig").splitlines()))
 
-    assert QImage(str(tmp_path / "ages.png")).width() == page.ages.width()
+    assert QImage(str(tmp_path / "ages.png")).width() > 2 * page.ages.width()
+    assert page.comparison.legend() == [("1: =cmd() is an old fact", "accent")]
     assert sum(int(row["memories"]) for row in table("bars")) == len(table("ages")) == 2
     assert {row["memory"] for row in table("curves")} == {"'=cmd() is an old fact"}
 

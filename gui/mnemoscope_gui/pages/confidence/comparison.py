@@ -99,6 +99,11 @@ class Comparison(QObject):
         else:
             self._context.go_to("memories", view="Fading", query="")
 
+    def legend(self) -> list[tuple[str, str]]:
+        """The number and text of each curve, with its tone."""
+        toned = zip(self._curves, theme.SERIES, strict=False)
+        return [(f"{place}: {record.text}", tone) for place, ((record, _), tone) in enumerate(toned, 1)]
+
     def _chosen(self) -> list[int]:
         places = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         return [self._listed[place] for place in places[: len(theme.SERIES)]]

@@ -1,5 +1,6 @@
 """The Confidence page."""
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from mnemoscope.text import counted
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.base import Page
 from mnemoscope_gui.pages.confidence.comparison import Comparison
+from mnemoscope_gui.pages.confidence.picture import png_of
 from mnemoscope_gui.pages.confidence.plots import AgePlot, Distribution
 from mnemoscope_gui.pages.confidence.time_slider import TimeSlider
 from mnemoscope_gui.pages.confidence.what_if import WhatIf
@@ -25,7 +27,7 @@ from mnemoscope_gui.widgets.controls import EmptyState, button, tool_button
 from mnemoscope_gui.widgets.dialogs import choose_to_save
 from mnemoscope_gui.widgets.layout import column, panel, row, splitter
 from mnemoscope_gui.widgets.plot import Plot
-from mnemoscope_gui.widgets.text import ElidedLabel, label
+from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time, short_path
 
 
 class ConfidencePage(Page):
@@ -86,8 +88,21 @@ class ConfidencePage(Page):
             headings, rows = plot.table()
             write = partial(write_table, path, headings, list(rows))
         else:
-            write = partial(write_atomically, path, plot.png())
-        self.context.bulk.ask(lambda _: write(), lambda _: self.context.notify(f"Exported to {path}"))
+            write = partial(write_atomically, path, png_of(plot, plot.accessibleName(), self._captions(plot)))
+        self.context.bulk.ask(
+            lambda _: write(), lambda _: self.context.notify(f"Exported to {short_path(path)}")
+        )
+
+    def _captions(self, plot: Plot) -> list[tuple[str, str]]:
+        if plot is self.comparison.plot:
+            return self.comparison.legend()
+        scope = (
+            "all scopes"
+            if self.context.scope is None
+            else self.context.overview.scope_name(self.context.scope)
+        )
+        day = local_time(self.time.moment() or time.time(), clock=False)
+        return [(f"{self.views.currentText()} in {scope}, on {day}", "muted"), (self.summary.text(), "muted")]
 
     def _titled(self, plot: Plot, title: str, hint: str) -> QLayout:
         kinds = [("A picture", "png"), ("A table", "csv")]
@@ -139,7 +154,7 @@ class ConfidencePage(Page):
         self.comparison.plot.mark_date(found.at)
         words = f"{counted(found.total, 'memory')} · {found.healthy:,} healthy"
         if found.bars_in_force is not None:
-            words += f", against {found.healthy_in_force:,} with the settings in force (thin lines)"
+            words += f" ({found.healthy_in_force:,} with the present settings, the thin lines)"
         self.summary.setText(words + f" · mean {found.mean:.2f}" * bool(found.total))
         if self._outdated:
             self._ask()

@@ -35,8 +35,9 @@ class DecisionPane(QWidget):
         self._kind, self.title, self._scope = (
             label(role="chip"),
             ElidedLabel(role="heading"),
-            label(role="caption"),
+            ElidedLabel(role="caption", middle=True),
         )
+        self._scope.setMaximumWidth(160)
         self._buttons = row(margins=(L, M))
         heading = row(self._kind, (self.title, 1), self._scope, margins=(L, L, L, S))
         self.setLayout(

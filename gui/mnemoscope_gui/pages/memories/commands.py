@@ -113,7 +113,9 @@ class MemoryCommands:
     def _purge(self) -> None:
         numbers = self._selected()
         start = partial(self._context.start_job, "Purging", purge_all, numbers, done=self._report_purge)
-        dialogs.confirm_purge(self._page, len(numbers), start)
+        shown = self._page.inspector.shown
+        text = shown.record.text if shown and len(numbers) == 1 and numbers[0] == shown.number else ""
+        dialogs.confirm_purge(self._page, len(numbers), text, start)
 
     def _report_purge(self, report: PurgeReport) -> None:
         self._context.notify(f"Purged {counted(len(report.purged), 'memory')}")

@@ -10,7 +10,7 @@ from mnemoscope.curation import intake
 from mnemoscope.errors import MnemoscopeError
 from mnemoscope.review.items import Item
 from mnemoscope.store import Store, scopes
-from mnemoscope.text import counted
+from mnemoscope.text import counted, one_line
 from mnemoscope.values import GLOBAL, Record, Statement
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.base import Page
@@ -25,7 +25,8 @@ def add_memory(page: Page, draft: Statement | None = None) -> None:
     text, scope = TextBox("Text", editable=True), _scope_box(context)
     tags = _tag_line("Tags", draft.tags if draft else ())
     text.setPlaceholderText("One fact, as you would tell it to an agent. Ctrl+Enter adds it.")
-    text.setFixedHeight(96)
+    text.setMinimumSize(540, 96)
+    text.setMaximumHeight(96)
     dialog = Dialog(
         page, "Add a memory", "Add", text, row(label("Scope"), (scope, 1), label("Tags"), (tags, 1))
     )
@@ -80,14 +81,15 @@ def choose_scope(page: Page, count: int, chosen: Callable[[str], None]) -> None:
     dialog.open()
 
 
-def confirm_purge(page: Page, count: int, confirmed: Callable[[], object]) -> None:
+def confirm_purge(page: Page, count: int, text: str, confirmed: Callable[[], object]) -> None:
+    """`text` is the memory's, if there is only one."""
     lost = (
         "The text, history and evidence are erased from this store, and from other devices when they sync."
         " This cannot be undone. To keep a memory from agents and still have it, archive it."
     )
-    dialog = Dialog(
-        page, f"Purge {counted(count, 'memory')} for good?", "Purge", label(lost, wrap=True), danger=True
-    )
+    quote = [label(one_line(text, 200), "quote", wrap=True)] if text else []
+    title = f"Purge {counted(count, 'memory')} for good?"
+    dialog = Dialog(page, title, "Purge", *quote, label(lost, wrap=True), danger=True)
     dialog.accepted.connect(confirmed)
     dialog.open()
 
@@ -113,6 +115,7 @@ def publish_facts(page: Page) -> None:
 def _scope_box(context: Context) -> QComboBox:
     box = QComboBox(editable=True)
     box.setAccessibleName("Scope")
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.addItems([GLOBAL, *sorted(set(context.overview.scope_names.values()) - {GLOBAL})])
     box.setCurrentText(context.overview.scope_name(context.scope or GLOBAL))
     return box

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QToolButton, QWidget
 
 from mnemoscope.browse.query import CHOICES, VIEWS, filter_text
+from mnemoscope.text import one_line
 from mnemoscope.times import to_day
 from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
@@ -128,7 +129,8 @@ class SearchBar(QWidget):
         menu.clear()
         for name, values in CHOICES.items():
             self._offer(
-                menu.addMenu(_HEADINGS.get(name, name.title())), {each: f"{name}:{each}" for each in values}
+                menu.addMenu(_HEADINGS.get(name, name.title())),
+                {each.replace("_", " "): f"{name}:{each}" for each in values},
             )
         overview, today = self._context.overview, to_day(time.time())
         self._offer(
@@ -155,7 +157,7 @@ class SearchBar(QWidget):
 
     def _offer(self, menu: QMenu, filters: dict[str, str]) -> None:
         for name, typed in filters.items():
-            menu.addAction(name.replace("_", " ").replace("&", "&&"), partial(self._add_filter, typed))
+            menu.addAction(one_line(name, 60).replace("&", "&&"), partial(self._add_filter, typed))
         menu.setEnabled(bool(filters))
 
     def _add_filter(self, typed: str) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mnemoscope.recall.inspection import look_up
+from mnemoscope.text import one_line
 from mnemoscope.values import Record
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.widgets.controls import Table
@@ -38,6 +39,6 @@ class MemoryPicker(Dialog):
         self.confirm.setEnabled(bool(found))
         self._hint.setText(_QUESTION if found else f"{_QUESTION} None is found by those words.")
         if items := self._table.show_rows(
-            (each.id, [each.text, name(each.scope), each.status]) for each in found
+            (each.id, [each.text, one_line(name(each.scope), 24), each.status]) for each in found
         ):
             self._table.setCurrentItem(items[0])
