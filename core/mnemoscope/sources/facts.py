@@ -18,6 +18,7 @@ from mnemoscope.store.changes import Change
 from mnemoscope.store.fold import MemoryState, fold
 from mnemoscope.store.journal import Entry
 from mnemoscope.store.revisions import Revision, first_revision_id
+from mnemoscope.sync.settling import settle
 from mnemoscope.text import digest, normalised
 
 _MOST_VOTES = 10_000
@@ -151,7 +152,8 @@ def _take(
     present = [line for line in lines if line.memory in conflict_of]
     for line in present:
         if conflict_of[line.memory] and target.on_conflict != "ask":
-            _settle(change, memories.state(store, line.memory), theirs=target.on_conflict == "theirs")
+            state = memories.state(store, line.memory)
+            settle(change, state, lambda side: bool(side.peer), theirs=target.on_conflict == "theirs")
         if line.fact.up or line.fact.down:
             up, down = (min(count, _MOST_VOTES) for count in (line.fact.up, line.fact.down))
             said = line.prepared.body["said"]
@@ -214,19 +216,6 @@ def _would_clash(store: Store, state: MemoryState, values: dict[str, Any], paren
     body = {"values": values, "parents": parents, "depth": len(entries) + 1}
     after = fold([*entries, Entry(2**62, "", 0, "new", 0, "system", "", "set", state.id, None, body)])
     return bool(after and after.clashes)
-
-
-def _settle(change: Change, state: MemoryState, *, theirs: bool) -> None:
-    chosen = {
-        clash.field: value
-        for clash in state.clashes
-        if any(side.peer for _, side in clash.sides)
-        for value, side in clash.sides
-        if bool(side.peer) == theirs
-    }
-    if chosen:
-        edits.revise(change, state, chosen)
-        change.flush()
 
 
 def _latest(state: MemoryState, wordings: Sequence[str]) -> Revision:

@@ -13,10 +13,13 @@ from mnemoscope.sources.reader import Applied, Item, Notice, Skip, Target
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.store import Store, journal, memories
 from mnemoscope.store.bodies import object_in
+from mnemoscope.store.changes import changing
 from mnemoscope.store.journal import Entry, to_json
+from mnemoscope.store.revisions import Revision
 from mnemoscope.sync import entries
 from mnemoscope.sync.receiving import Merge
 from mnemoscope.sync.report import SyncReport
+from mnemoscope.sync.settling import settle
 from mnemoscope.text import counted, one_line
 from mnemoscope.times import to_iso
 
@@ -63,6 +66,7 @@ def apply_archive(source: SourceFile, target: Target) -> Iterator[Item]:
     label = target.label if target.actor == "person" else ""
     merge = Merge(store, SyncReport(source.origin, target.dry_run), target.action, label)
     batch: list[Entry] = []
+    its_edits: set[entries.Key] = set()
     listed, ended, start = 0, False, 0
     for record, offset in json_lines.placed_records(source):
         if isinstance(record, Skip):
@@ -72,9 +76,12 @@ def apply_archive(source: SourceFile, target: Target) -> Iterator[Item]:
         listed, ended = listed + (sort == "memory"), ended or sort == "end"
         if sort == "entry":
             try:
-                batch.append(entries.from_record(record))
+                batch.append(entry := entries.from_record(record))
             except InvalidInputError:
                 yield Skip("journal entry that is not valid")
+                continue
+            if entry.op == "set" and target.on_conflict != "ask":
+                its_edits.add(entries.key_of(entry))
         elif sort not in ("header", "memory", "end"):
             yield Skip("line that is no part of an export")
         if len(batch) == entries.BATCH or offset - start > entries.BATCH_CHARACTERS:
@@ -83,11 +90,31 @@ def apply_archive(source: SourceFile, target: Target) -> Iterator[Item]:
             batch, start = [], offset
     merge.receive(batch)
     done = merge.finish()
+    if target.on_conflict != "ask":
+        settled = done.conflicts if target.dry_run else _settle_conflicts(target, its_edits)
+        done.changed, done.conflicts = done.changed + settled, max(0, done.conflicts - settled)
     unchanged = max(0, listed - done.added - done.changed - done.conflicts) if ended else 0
     yield Applied(done.added, unchanged, done.changed + done.removed, done.conflicts)
+    if target.scope:
+        yield Notice("A complete export keeps its own scopes. To put it into one project, import its CSV.")
     if not ended:
         yield Notice("It is cut short, so it was imported in part. Importing a whole copy adds the rest.")
     yield from _settings(target, object_in(header, "settings"), is_fresh=is_fresh)
+
+
+def _settle_conflicts(target: Target, its_edits: set[entries.Key]) -> int:
+    """Settle those between the export and this store. One that was open in the export itself stays so."""
+
+    def in_file(side: Revision) -> bool:
+        return entries.key_of(side.entry) in its_edits
+
+    store, settled = target.store, 0
+    with changing(store, target.label, target.actor, target.action) as change:
+        for memory_id in store.column("SELECT id FROM memories WHERE conflict IS NOT NULL"):
+            state = memories.state(store, memory_id)
+            if not all(in_file(side) for clash in state.clashes for _, side in clash.sides):
+                settled += settle(change, state, in_file, theirs=target.on_conflict == "theirs")
+    return settled
 
 
 def _settings(target: Target, settings: dict[str, Any], *, is_fresh: bool) -> Iterator[Notice]:

@@ -8,6 +8,7 @@ from mnemoscope.curation.history import history
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.review import queue
 from mnemoscope.review.items import Answer
+from mnemoscope.sources.export import export
 from mnemoscope.sources.importer import import_paths
 from mnemoscope.store import journal, memories, purge, undo
 from mnemoscope.sync.archive import write_archive
@@ -96,3 +97,27 @@ def test_a_newer_format_is_refused(desktop, archive):
     with pytest.raises(InvalidInputError, match="newer Mnemoscope"):
         import_paths(desktop, [archive])
     assert not journal.last_pos(desktop)
+
+
+@pytest.mark.parametrize(("side", "kept"), [("mine", "The timeout is 60"), ("theirs", "The timeout is 45")])
+@pytest.mark.parametrize("already_open", [False, True])
+def test_on_conflict_settles_an_export_against_the_store(laptop, desktop, tmp_path, side, kept, already_open):
+    fact, path = remember(laptop, "The timeout is 30").id, tmp_path / "memory.jsonl"
+    export(laptop, path)
+    import_paths(desktop, [path])
+    edits.edit(laptop, fact, "The timeout is 45")
+    edits.edit(desktop, fact, "The timeout is 60")
+    export(laptop, path)
+    if already_open:
+        assert import_paths(desktop, [path]).conflicts == 1
+    report = import_paths(desktop, [path], on_conflict=side)
+    assert (report.revised, report.conflicts, conflicts(desktop)) == (1, 0, [])
+    assert memories.get(desktop, fact).text == kept
+    undo.undo(desktop)
+    assert len(conflicts(desktop)) == already_open
+    assert already_open or memories.get(desktop, fact).text == "The timeout is 60"
+
+
+def test_a_scope_that_cannot_apply_is_said_so(desktop, archive):
+    [warning] = import_paths(desktop, [archive], scope="other").warnings
+    assert "keeps its own scopes" in warning
