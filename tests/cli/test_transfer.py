@@ -1,3 +1,5 @@
+import json
+
 from tests.core.sources.transcript_rows import saved
 from tests.support import run_process
 
@@ -25,7 +27,11 @@ def test_import_list_watch_export_and_undo(command, tmp_path):
 
 def test_a_bad_file_gives_one_message(store, tmp_path):
     done = run_process(store.path, "--json", "import", saved(tmp_path / "a.csv", "name\nInes\n"))
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert (done.returncode, list(json.loads(done.stdout)), len(done.stderr.splitlines())) == (
+        1,
+        ["error"],
+        1,
+    )
     assert "column named text" in done.stderr
 
 
