@@ -77,10 +77,10 @@ def _copies(store: Store, since: float, texts: set[str], origins: set[str]) -> l
     named += [*store.folder("backups").glob("*"), *store.path.parent.glob(f"{store.path.name}.format-*")]
     written = set(store.folder("versions").glob("*"))
     for name, *versions in store.query("SELECT path, before, after FROM file_changes"):
-        written.add(Path(name))
-        written.update(
-            place for each in versions if each for place in places_of_version(store, Path(name), each)
-        )
+        kept = [place for each in versions if each for place in places_of_version(store, Path(name), each)]
+        if name in origins:  # the file that a memory came from may word it otherwise
+            named += kept
+        written.update([Path(name), *kept])
     named += [path for path in written if _holds_any(path, texts)]
     return sorted({str(path) for path in [*named, *map(Path, origins)] if _exists(path)})
 

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 import pyqtgraph
-from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QApplication
 
@@ -19,7 +19,8 @@ _TICK_STEPS = (60, 300, 900, 3600, 3 * 3600, 6 * 3600, DAY, 2 * DAY, 7 * DAY, 14
 
 def pen(tone: str, width: float = 1.0, *, dashed: bool = False, alpha: float = 1.0) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    made: QPen = pyqtgraph.mkPen(theme.color(tone, alpha), width=width, style=style)
+    pixels = width * QApplication.primaryScreen().devicePixelRatio()  # these pens ignore the scaling
+    made: QPen = pyqtgraph.mkPen(theme.color(tone, alpha), width=pixels, style=style)
     return made
 
 
@@ -93,11 +94,6 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         note.setText(text)
         note.setFont(self.small_font())
         self.plotItem.addItem(line, ignoreBounds=True)
-
-    def png(self) -> bytes:
-        buffer = QBuffer()
-        self.grab().save(buffer, "PNG")
-        return bytes(buffer.data().data())
 
     def small_font(self) -> Any:
         font = QApplication.font()

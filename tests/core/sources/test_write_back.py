@@ -295,3 +295,12 @@ def test_a_format_that_is_only_read_gets_no_offer(store, file):
     file("text\nShip on Mondays\n", "facts.csv")
     archive(store, "npm", "Mondays")
     assert not waiting(store)
+
+
+def test_a_purge_names_the_kept_copy_of_the_file_that_the_memory_came_from(store, file):
+    file("- Use pnpm for everything\n- The zebra server is **very** old\n")
+    [zebra] = store.column("SELECT id FROM memories WHERE instr(text, 'zebra')")
+    edits.set_status(store, [zebra], "archived")
+    apply(store)
+    [kept] = store.folder("versions").iterdir()
+    assert str(kept) in purge.purge(store, [zebra]).unreachable
