@@ -7,11 +7,13 @@ from importlib import import_module
 from pathlib import Path
 
 from mnemoscope.errors import StoreError
-from mnemoscope.store import journal, keywords, memories
+from mnemoscope.store import journal, keywords, memories, quotes
 from mnemoscope.store.bodies import field_values, text_in
 from mnemoscope.store.changes import changing
 from mnemoscope.store.connection import Store
 from mnemoscope.store.file_changes import places_of_version
+from mnemoscope.store.fold import fold
+from mnemoscope.store.memory_tables import text_key
 
 _CHECKPOINT_PATIENCE = 20.0
 _TELLING = 12
@@ -32,12 +34,15 @@ def purge(store: Store, ids: Sequence[str]) -> PurgeReport:
     with changing(store, "") as change:
         purged = list(dict.fromkeys(memories.full_id(store, each) for each in ids))
         entries = [entry for each in purged for entry in journal.about(store, each)]
+        texts, keys = _wordings(entries), _keys(store, purged)
         for each in purged:
             change.append("purge", each, {})
+        change.flush()
+        # Purging these ids too makes every device refuse the later wordings, and clear the votes' queries.
+        for each in [*_unused(store, keys), *quotes.votes_quoting(store, texts)]:
+            change.append("purge", each, {})
+        quotes.drop_recalls_quoting(store, texts)
     scrub(store)
-    texts = {
-        text_in(body, "text") for entry in entries for body in (entry.body, field_values(entry.body))
-    } - {""}
     origins = {origin for entry in entries if (origin := text_in(entry.body, "origin"))}
     since = min((entry.at for entry in entries), default=0.0)
     return PurgeReport(purged, _copies(store, since, texts, origins), _quoting(store, texts))
@@ -48,6 +53,7 @@ def scrub(store: Store) -> None:
     if not store.meta("scrub"):
         return
     with store.writing():
+        quotes.clear_purged_queries(store)
         store.execute("INSERT INTO keywords (keywords) VALUES ('optimize')")
         store.execute("DELETE FROM tallies WHERE count = 0")
     if store.folder("cache").is_dir():  # loaded late: recall builds on the store, and is heavy
@@ -70,6 +76,29 @@ def note_copy(store: Store, path: Path) -> None:
             store.execute(
                 "INSERT OR REPLACE INTO copies VALUES (?, ?)", (str(path.absolute()), store.clock())
             )
+
+
+def _wordings(entries: Sequence[journal.Entry]) -> set[str]:
+    return {text_in(body, "text") for entry in entries for body in (entry.body, field_values(entry.body))} - {
+        ""
+    }
+
+
+def _keys(store: Store, ids: Sequence[str]) -> set[str]:
+    """The ids that these facts would get if they were stated anew, in any wording that they have had."""
+    keys: set[str | None] = set()
+    for each in ids:
+        if state := fold(entries := journal.about(store, each)):
+            keys.update(text_key(state.kind, state.scope, text) for text in _wordings(entries))
+    return {key for key in keys if key}
+
+
+def _unused(store: Store, keys: set[str]) -> list[str]:
+    return store.column(
+        "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM journal WHERE subject = value)"
+        " AND NOT EXISTS (SELECT 1 FROM memories WHERE memories.key = value)",
+        (journal.to_json(sorted(keys)),),
+    )
 
 
 def _copies(store: Store, since: float, texts: set[str], origins: set[str]) -> list[str]:
@@ -113,10 +142,10 @@ def _quoting(store: Store, texts: set[str]) -> list[str]:
             )
     # The index has neither details, source sentences nor earlier wordings, so a few texts get a full scan.
     if escaped := [journal.to_json(text)[1:-1] for text in sorted(texts) if len(text) >= _TELLING][:10]:
-        quotes = " OR ".join(["instr(body, ?)"] * len(escaped))
+        holds_one = " OR ".join(["instr(body, ?)"] * len(escaped))
         found.update(
             store.column(
-                f"SELECT DISTINCT subject FROM journal WHERE ({quotes})"
+                f"SELECT DISTINCT subject FROM journal WHERE ({holds_one})"
                 " AND EXISTS (SELECT 1 FROM memories WHERE id = subject) LIMIT 100",
                 escaped,
             )

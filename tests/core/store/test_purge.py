@@ -4,9 +4,11 @@ from mnemoscope.curation import edits, votes
 from mnemoscope.errors import NotAllowedError, NotFoundError
 from mnemoscope.review import queue
 from mnemoscope.review.proposals import Proposal, propose
-from mnemoscope.store import memories, purge, undo
+from mnemoscope.safety import doctor
+from mnemoscope.store import Store, memories, purge, undo
 from mnemoscope.store.changes import changing
 from mnemoscope.store.file_changes import FileChange, change_files, content_digest
+from mnemoscope.sync.syncing import sync
 from mnemoscope.values import Statement
 from tests.support import remember, stored_bytes, take_in
 
@@ -67,3 +69,35 @@ def test_one_bad_id_purges_nothing(store):
     with pytest.raises(NotFoundError):
         purge.purge(store, [fact.id, "no such"])
     assert memories.get(store, fact.id).text == TEXT
+
+
+def test_a_later_wording_stays_away_too_unless_another_memory_has_it(store):
+    fact, twin = remember(store, "Use npm"), remember(store, "Use yarn")
+    for text in ("Use yarn", "Use pnpm"):
+        edits.edit(store, fact.id, text)
+    purge.purge(store, [fact.id])
+    with pytest.raises(NotAllowedError):
+        remember(store, "use PNPM", "agent", source="agent")
+    assert remember(store, "Use yarn", "agent", source="agent").id == twin.id
+    assert remember(store, "Use pnpm").status == "active"
+    assert doctor.examine(store.path).ok
+
+
+def test_queries_that_quote_it_go_from_recalls_votes_peers_and_the_shared_folder(store, tmp_path, command):
+    kept, fact = remember(store, "The vault opens at nine").id, remember(store, TEXT).id
+    edits.set_status(store, [fact], "archived")
+    for query in ("is the vault in Zanzibarville?", "when does the vault open?"):
+        command("feedback", kept, "up", "--recall", command("recall", query)["recall_id"])
+    (folder := tmp_path / "shared").mkdir()
+    with Store(tmp_path / "peer.db") as peer:
+        for each in (store, peer):
+            sync(each, str(folder))
+        assert purge.purge(store, [fact]).also_in == []
+        for each in (store, peer):
+            sync(each, str(folder))
+            assert b"zanzibarv" not in stored_bytes(each.path).lower()
+            queries = {vote.query for vote in memories.state(each, kept).votes}
+            assert queries == {"[purged]", "when does the vault open?"}
+            assert doctor.examine(each.path).ok
+    assert not any(b"Zanzibarv" in path.read_bytes() for path in folder.rglob("*.jsonl"))
+    assert store.column("SELECT query FROM recalls") == ["when does the vault open?"]
