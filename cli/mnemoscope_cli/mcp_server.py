@@ -71,14 +71,14 @@ class Tools:
         scope: Scope = None,
         tags: Annotated[list[str] | None, Field(description="A few short topics.")] = None,
         source: Annotated[
-            Literal["agent", "tool", "file", "web"],
+            Literal["agent", "tool", "file", "web"] | None,
             Field(description="Where you learned it. Keep `agent` for what the user told you."),
         ] = "agent",
     ) -> Result:
         """Save a fact for later sessions. Use it without being asked whenever the user states a preference,
         makes a decision or corrects you, and when you find out something that was costly to find. Save one
         fact per call. Do not save passing state, secrets, or what `recall` has just given you."""
-        return await self._do(self._access.remember, fact, scope, tags or (), source)
+        return await self._do(self._access.remember, fact, scope, tags or (), source or "agent")
 
     async def recall(
         self,

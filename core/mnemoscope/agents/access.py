@@ -161,13 +161,22 @@ class AgentAccess:
         return record
 
     def _known(self, fact: str, scope: str) -> Record | None:
-        """A global fact that is written back in a project is still that fact, archived or not."""
+        """A global fact that is written back in a project is still that fact, archived or not.
+
+        Nor does what was put away in this project come back to it as a global fact.
+        """
         text = clean_text(fact)
+        keys = [
+            text_key("fact", each, text) for each in (scope, GLOBAL, self.scope if scope == GLOBAL else scope)
+        ]
         found = memories.select(
             self._store,
-            "key IN (?, ?) ORDER BY status = 'active' DESC, scope = ? DESC LIMIT 1",
-            (text_key("fact", scope, text), text_key("fact", GLOBAL, text), scope),
+            "key IN (?1, ?2) OR key = ?3 AND status != 'active'"
+            " ORDER BY status = 'active' DESC, key = ?1 DESC LIMIT 1",
+            keys,
         )
+        if not found and self._store.value("SELECT 1 FROM purged WHERE id IN (?, ?, ?)", keys):
+            raise NotAllowedError(intake.PURGED)
         return next(iter(found.values()), None)
 
     def _note(self, ids: Iterable[str]) -> None:

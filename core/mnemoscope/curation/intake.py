@@ -19,6 +19,8 @@ from mnemoscope.values import Actor, Record, Statement
 
 Outcome = Literal["added", "repeated", "unchanged", "purged"]
 
+PURGED = "This was purged from the store, and only its user can state it again."
+
 
 class Taken(NamedTuple):
     id: str
@@ -33,7 +35,7 @@ def remember(store: Store, statement: Statement, actor: Actor = "person") -> Rec
     with changing(store, "Add a memory", actor) as change:
         [taken] = _Intake(store, change, [prepared], past_purges=in_person).run()
         if taken.outcome == "purged":
-            raise NotAllowedError("This was purged from the store, and only its user can state it again.")
+            raise NotAllowedError(PURGED)
         record = memories.get(store, taken.id)
         if taken.outcome != "repeated":
             return record
@@ -148,14 +150,15 @@ class _Intake:
             return Taken(natural, "added")
         salts = count(1)
         memory_id = natural
-        while self._is_spent(memory_id):
-            if not self._past_purges and self._store.value("SELECT 1 FROM purged WHERE id = ?", (memory_id,)):
-                return Taken(memory_id, "purged")
+        while fate := self._fate_of(memory_id):
+            if not self._past_purges and fate in ("purged", "archived", "superseded"):
+                return Taken(memory_id, "purged" if fate == "purged" else "unchanged")
             memory_id = digest(natural, str(next(salts)))
         self._observe(memory_id, prepared.body, prepared.ref)
         return Taken(memory_id, "added")
 
-    def _is_spent(self, memory_id: str) -> bool:
-        """Whether the id belongs to a memory that was reworded or purged since."""
-        sql = "SELECT 1 FROM memories WHERE id = ?1 UNION ALL SELECT 1 FROM purged WHERE id = ?1"
-        return bool(self._store.value(sql, (memory_id,)))
+    def _fate_of(self, memory_id: str) -> str | None:
+        """For the id of a memory that was reworded since, its status; or "purged"; or None if it is free."""
+        sql = "SELECT status FROM memories WHERE id = ?1 UNION ALL SELECT 'purged' FROM purged WHERE id = ?1"
+        fate: str | None = self._store.value(sql, (memory_id,))
+        return fate

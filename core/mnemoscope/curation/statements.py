@@ -38,14 +38,14 @@ def prepare(statement: Statement, now: float, ref: str | None = None) -> Prepare
     """
     _check(statement)
     text = clean_text(statement.text)
-    scope = storable(statement.scope) or GLOBAL
+    scope = _clean_scope(statement.scope)
     body: Body = {"text": text, "kind": statement.kind, "scope": scope, "source": statement.source}
     body["said"] = now if statement.at is None else statement.at
     held_because = reason_to_hold(text, statement) if statement.status == "active" else ""
     optional = {
         "tags": statement.tags and clean_tags(statement.tags),
         "speaker": statement.speaker and clean_label(statement.speaker),
-        "conversation": storable(statement.conversation),
+        "conversation": statement.conversation and _clean_conversation(statement.conversation),
         "origin": statement.origin and clean_label(statement.origin),
         "sentence": statement.sentence and clean(statement.sentence),
         "details": {storable(name): clean_label(value) for name, value in statement.details.items() if value},
@@ -89,6 +89,17 @@ def clean_text(text: str) -> str:
 def clean_tags(tags: Iterable[str]) -> list[str]:
     spaced = (" ".join(clean_label(tag).split()) for tag in tags)
     return list({tag.casefold(): tag for tag in spaced if tag}.values())
+
+
+def _clean_scope(scope: str) -> str:
+    """A folder must keep its name to be found again, while an address may hold a token."""
+    return storable(scope) if scope.startswith("/") else clean_label(scope) or GLOBAL
+
+
+def _clean_conversation(name: str) -> str:
+    """Two conversations stay two when their names are masked."""
+    cleaned = clean_label(name)
+    return cleaned if cleaned == storable(name) else f"{cleaned} {digest(name)[:8]}"
 
 
 def local_day(moment: float) -> date:

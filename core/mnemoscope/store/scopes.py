@@ -24,15 +24,32 @@ def resolve(store: Store, scope: str | None) -> str:
     known = list(counts(store))
     if scope in known:
         return scope
+    project_of.cache_clear()
     if scope.startswith(("/", "~", "./", "../")) or scope in (".", "..") or _WINDOWS_PATH.match(scope):
-        project_of.cache_clear()
         return project_of(scope)
-    named = [each for each in known if each.replace("\\", "/").endswith("/" + scope)]
+    named = {each for each in known if each.replace("\\", "/").endswith("/" + scope)} | _nearby(scope)
     if len(named) > 1:
         raise InvalidInputError(f"{scope!r} could mean {' or '.join(sorted(named))}. Give the whole path.")
     if named:
-        return named[0]
-    return project_of(scope) if "/" in scope and Path(scope).is_dir() else scope
+        return named.pop()
+    from mnemoscope.masking import mask  # its patterns are slow to compile
+
+    return mask(scope)  # a repository's address may hold a token
+
+
+def _nearby(name: str) -> set[str]:
+    """The project that the user is in, or one just below, if it has this name, memories or not."""
+    try:
+        here = project_of(str(Path.cwd()))
+    except OSError:  # the working folder was removed
+        return set()
+    found = {here} if short_name(here) == name else set()
+    if os.path.isdir(name):  # noqa: PTH112 - Path raises on a name that is too long
+        folder = os.path.realpath(name)
+        # In a repository, `docs` is more likely a scope of its own than a way to say the repository.
+        if "/" in name or project_of(folder) == folder or _repository_root(Path(folder)):
+            found.add(project_of(folder))
+    return found
 
 
 def project_of_recorded(folder: str) -> str:

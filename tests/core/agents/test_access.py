@@ -6,7 +6,7 @@ import pytest
 from mnemoscope.agents.access import RECORDING_VARIABLE, AgentAccess
 from mnemoscope.curation import edits, votes
 from mnemoscope.errors import InvalidInputError, NotAllowedError
-from mnemoscope.store import memories, undo
+from mnemoscope.store import memories, purge, undo
 from tests.support import remember
 
 STEP = {"tool": "Bash", "inputs": "make check", "outputs": "ok"}
@@ -139,3 +139,13 @@ def test_recording_can_be_switched_off(store, agent, monkeypatch, by_variable):
         store.change_settings({"agents.record_exchanges": False})
     assert not agent.record_exchange("Run the checks", "They pass")["recorded"]
     assert memories.stats(store).memories == 0
+
+
+def test_what_was_put_away_does_not_return_through_another_scope(store, agent, shop):
+    purge.purge(store, [remember(store, "Use npm").id])
+    with pytest.raises(NotAllowedError, match="purged"):
+        agent.remember("Use npm")
+    edits.set_status(store, [remember(store, "Use yarn", scope=shop).id], "archived")
+    assert agent.remember("Use yarn", scope="global")["status"] == "archived"
+    remember(store, "Use pnpm", scope=shop)
+    assert agent.remember("Use pnpm", scope="global")["scope"] == "global"

@@ -28,3 +28,14 @@ def test_two_folders_of_one_name_are_two_projects(store):
     with pytest.raises(InvalidInputError, match="/w/bank/api or /w/shop/api"):
         scopes.resolve(store, "api")
     assert sorted(scopes.display_names(scopes.counts(store)).values()) == ["bank/api", "shop/api"]
+
+
+def test_a_name_finds_a_project_at_hand_that_has_no_memories_yet(store, tmp_path, monkeypatch):
+    for folder in ("shop/.git", "shop/docs"):
+        (tmp_path / folder).mkdir(parents=True)
+    for folder in (tmp_path, tmp_path / "shop"):
+        monkeypatch.chdir(folder)
+        assert [scopes.resolve(store, name) for name in ("shop", "docs")] == [str(tmp_path / "shop"), "docs"]
+    remember(store, "One", scope="/w/shop")
+    with pytest.raises(InvalidInputError, match="could mean"):
+        scopes.resolve(store, "shop")
