@@ -14,6 +14,7 @@ _TELEGRAM_HEAD = re.compile(r"(?<!\d)\d{8,10}$")
 _PASSWORD_COMMAND = re.compile(
     r"\b(?:mysql\w*|mariadb|sshpass|mongo\w*|(?:docker|podman|az) login)\b[^\n|;&]*$"
 )
+_REDIS_COMMAND = re.compile(r"\b(?:redis|valkey)-cli\b[^\n|;&]*$")
 _USER_COMMAND = re.compile(r"\b(?:curl|wget|https?)\b")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])|.*[a-z][A-Z]{2}|[A-Za-z]{20}")
 # People leave / and @ unescaped. An @ belongs to the password if no host name follows it, and another @ does.
@@ -73,6 +74,7 @@ FINDERS = [
         group_unless_placeholder,
     ),
     finder(rf"-(?<= -)p ?{_ARGUMENT}", lambda *found: _in_command(_PASSWORD_COMMAND, *found)),
+    finder(rf"-(?<= -)a {_ARGUMENT}", lambda *found: _in_command(_REDIS_COMMAND, *found)),
     finder(
         r"""-(?<= -)(?:u ?|-user[ =])["']?[^\s:"']{1,100}:([^\s"'`]{1,200})""",
         lambda *found: _in_command(_USER_COMMAND, *found),
@@ -81,6 +83,12 @@ FINDERS = [
 FINDERS_OF_ANY_CASE = [
     finder(r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=_auth=))([\w%+/=-]{16,})", _credential),
     finder(r"kie(?<=cookie): ?([\w.-]{1,60}=[^\s\"';]{12,}+(?:; ?[\w.-]{1,60}=[^\s\"';]*+)*+)", _credential),
+    finder(
+        r"""h(?<=auth) ?=? ?\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{4,200})["']""", group_unless_placeholder
+    ),
+    finder(r"""word(?<=password)\(["']([^"'\s]{6,200})["']\)""", _credential),
+    finder(r"word(?<=password)\** {1,24}\| {1,24}`?([^\s|`]{6,200})`? {0,24}\|", _credential),
+    finder(r"w(?<=\bpw) ?[:=] ?[\"']?([^\s\"'(),;.]{6,200})(?![^\s\"',;])", _credential),
     finder(r"fied by(?<=identified by) '([^'\n]{1,200})'", group_unless_placeholder),
     finder(r"bearer[ \t]{1,4}([\w.~+/-]{7,}[\w~+/-]=*)", _credential),
     finder(

@@ -30,7 +30,7 @@ _NAME = re.compile(r"(?<![\w.-])[\w.-]*+\Z|[\w.-]{120}\Z", re.ASCII)
 _NAME_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WORD_BEFORE = re.compile(r"([A-Za-z]+) $")
 
-_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "pwd")
+_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "pwd")
 _KEY_OWNERS = words("""
     api secret access private account signing encryption master license licence auth app client
     subscription service admin shared consumer session deploy webhook application storage
@@ -55,10 +55,16 @@ def _judge(match: Match, text: str) -> Span | None:
         return _assigned(text, name, sort, text[name_end : match.end("assigned")], match.end("assigned"))
     if name.startswith("--"):
         return _assigned(text, name, sort, " ", name_end + 1)
+    if sort == "key" and "_" in name and (found := value_at(text, name_end + 1)) and _is_one_blob(found[0]):
+        return found[1]  # ENV API_TOKEN value
     said = _SAID.match(text, name_end)
     return (said and _said(text, sort, said.end(), linked=True)) or _said(
         text, sort, name_end + 1, linked=False
     )
+
+
+def _is_one_blob(value: str) -> bool:
+    return is_mixed(value, 10) and value.isalnum() and not value.islower() and not is_a_word(value)
 
 
 def _sort_of(name: str, word_before: str) -> Sort | None:
