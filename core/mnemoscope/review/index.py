@@ -7,7 +7,8 @@ from functools import cached_property
 from hashlib import blake2b
 
 from mnemoscope.review.language.claims import UNSPECIFIC, Claim
-from mnemoscope.review.language.comparing import Meaning, meaning_of
+from mnemoscope.review.language.comparing import Meaning, case_of, meaning_of
+from mnemoscope.review.language.endings import relied_on
 from mnemoscope.review.language.rivalry import core_of
 from mnemoscope.store import Store
 from mnemoscope.text import digest
@@ -76,6 +77,16 @@ def refile(store: Store, leaving: Iterable[int], arriving: Sequence[Fact], batch
         )
 
 
+def clear_if_half_lost(store: Store) -> bool:
+    """A repair empties a table that it cannot read. Returns whether all must be filed again."""
+    if store.value("SELECT EXISTS (SELECT 1 FROM review_facts) = EXISTS (SELECT 1 FROM review_keys)"):
+        return False
+    with store.writing():
+        store.execute("DELETE FROM review_keys")
+        store.execute("DELETE FROM review_facts")
+    return True
+
+
 def filed_under(store: Store, keys: Iterable[int]) -> dict[int, list[int]]:
     """The oldest and the newest facts under each key, in order."""
     end = "SELECT json_group_array(number) FROM (SELECT number FROM review_keys WHERE key = sought.value"
@@ -96,11 +107,18 @@ def _merged(oldest: str, newest: str) -> list[int]:
 def _key_parts(meaning: Meaning) -> Iterator[tuple[str, str]]:
     if not meaning.is_whole:
         yield meaning.wording, meaning.wording
-    for claim in meaning.claims:
+    for claim in meaning.claims + meaning.implied:
         terms = _joined(claim.keys - UNSPECIFIC or claim.keys)
         yield terms, terms
         gist = _gist(claim)
         yield f"{claim.denied} {gist}", f"{not claim.denied} {gist}"
+        if claim.reaction:
+            yield (case := f"case {_joined(case_of(claim))}"), case
+        for term in relied_on(claim):
+            yield f"needs {term.key}", f"ended {term.key}"
+    for ending in meaning.endings:
+        for key in set(ending.gone) - UNSPECIFIC:
+            yield f"ended {key}", f"needs {key}"
     for reading in meaning.readings:
         for question in (reading.question - UNSPECIFIC, core_of(reading)):
             asked = f"{reading.sort}? {_joined(question)}"

@@ -37,8 +37,10 @@ def scan(store: Store, progress: Progress, cursor: str) -> StepReport:
     """`cursor` names the meta value that holds the tick up to which all has been looked at."""
     raised: Counter[str] = Counter()
     start = tick = int(store.meta(cursor, "0"))
-    if tick > standings.last_tick(store):  # the projections were rebuilt
-        start = tick = 0
+    with store.writing():
+        if index.clear_if_half_lost(store) or tick > standings.last_tick(store):  # the store was repaired
+            start = tick = 0
+            store.set_meta(cursor, "0")
     while True:
         numbers, reached = standings.changed_since(store, tick, _BATCH)
         if not numbers:

@@ -66,6 +66,13 @@ def test_duplicates(pair):
         ("Ines lives in Porto", "Ines lives in Portugal"),
         ("Ines manages Omar", "Omar manages Ines"),
         ("Ines is a doctor", "Ines has a doctor"),
+        ("Rent was $1,200 in 2022", "Rent is $1,650"),
+        ("Tom left Shopify", "Eva works at Shopify"),
+        ("We moved billing from MySQL to Postgres", "The blog runs on MySQL"),
+        ("We replaced Jest with Vitest", "Tests use Vitest"),
+        ("We have not dropped Redis", "Sessions are kept in Redis"),
+        ("Leo is vegan", "Leo likes oat milk"),
+        ("The timeout is 30 seconds", "The timeout is 5 minutes for uploads"),
         ("Ines has 2 cats and 3 dogs", "Ines has 3 cats and 2 dogs, I think"),
         ("Alert when load > 5", "Alert when load < 5"),
         ("Ines knows C++", "Ines knows C#"),
@@ -97,6 +104,9 @@ def test_facts_that_can_stand_side_by_side(pair):
         "The build is currently failing",
         "The user is debugging the login page right now",
         "Let me check the logs",
+        "The config is loaded from the file and then",
+        "The API returns an error if the token is",
+        "No relevant information found",
     ],
 )
 def test_junk(text):
@@ -120,6 +130,9 @@ def test_junk(text):
         "Run go test ./...",
         "If the build is currently failing, do not merge",
         "使用空格缩进",
+        "Let's Encrypt issues the certificates",
+        "The legacy cluster is still running the old kernel",
+        "The user has two cats, a dog, etc...",
     ],
 )
 def test_not_junk(text):
@@ -153,6 +166,8 @@ def test_a_negation_of_something_else_in_the_sentence_is_no_loss():
         ("I prefer small commits. Can you split this one?", "I prefer small commits."),
         ("In this repo, use tabs", "In this repo, use tabs"),
         ("Never push to main", "Never push to main"),
+        ("Never, ever force push", "Never, ever force push"),
+        ("Avoid default exports in this codebase", "Avoid default exports in this codebase"),
         (
             "No, never edit the client. Always run make gen instead.",
             "Never edit the client. Always run make gen instead.",
@@ -172,6 +187,8 @@ def test_lasting_rules(message, rule):
         "The test always fails on CI",
         "Should we always squash commits?",
         "Always do that",
+        "Always getting a 500 on login",
+        "I prefer the second option",
         "Use npm instead of pnpm for now",
         "In the future we might add a cache",
         "I never said to delete the file",

@@ -181,10 +181,39 @@ def test_duplicates_kept_apart_both_stay(store):
     assert (scanned(store), len(list(memories.listed(store)))) == ([], 2)
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("The ORM is Prisma", "We replaced Prisma with Drizzle last week"),
+        ("Tom left Shopify", "Tom works at Shopify"),
+        ("The launch date is March 3", "The launch was postponed to April 14"),
+        ("Leo is vegan", "Leo eats steak"),
+        ("The importer skips empty rows", "The importer fails on empty rows"),
+    ],
+)
+def test_a_change_or_a_consequence_finds_the_fact_that_it_rules_out(store, pair):
+    facts(store, pair[0])
+    scanned(store)
+    facts(store, pair[1])
+    assert [item.kind for item in scanned(store)] == ["contradiction"]
+
+
+@pytest.mark.parametrize("table", ["review_keys", "review_facts"])
+def test_an_index_that_a_repair_emptied_is_filled_again(store, table):
+    facts(store, PORTS[0])
+    scanned(store)
+    with store.writing():
+        store.execute("DROP TRIGGER review_facts_leave")
+        store.execute(f"DELETE FROM {table}")
+    facts(store, PORTS[1])
+    assert len(scanned(store)) == 1
+    assert store.value("SELECT count(*) FROM review_facts") == 2
+
+
 def test_a_language_model_finds_what_the_rules_cannot(store):
     with serving(store) as endpoint:
         endpoint.answers = [completion({"conflicts_with": 1})]
-        facts(store, "Leo is vegan", "Leo eats meat", "Mira plays chess")
+        facts(store, "Leo is broke", "Leo collects yachts", "Mira plays chess")
         [item] = scanned(store)
         scanned(store)
     assert "language model" in item.payload["reason"]
@@ -195,14 +224,14 @@ def test_a_language_model_finds_what_the_rules_cannot(store):
 def test_a_language_model_can_only_pick_a_fact_that_it_was_shown(store, said):
     with serving(store) as endpoint:
         endpoint.answers = [completion({"conflicts_with": said})]
-        facts(store, "Leo is vegan", "Leo eats meat")
+        facts(store, "Leo is broke", "Leo collects yachts")
         assert scanned(store) == []
 
 
 def test_a_failing_language_model_leaves_the_rules_and_says_why(store):
     with serving(store) as endpoint:
         endpoint.answers = [Reply(401)]
-        facts(store, "Leo is vegan", "Leo eats meat", *PORTS)
+        facts(store, "Leo is broke", "Leo collects yachts", *PORTS)
         report = upkeep.run(store, no_progress)
         assert report.counts["contradictions"] == 1
         assert "by rules alone" in report.warnings[0]

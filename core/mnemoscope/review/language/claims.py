@@ -55,6 +55,8 @@ class Claim:
     passive: bool = False
     labelled: bool = False
     """Written as `name: value`."""
+    reaction: str = ""
+    """How the subject meets a case, if the verb says: it may skip it, or fail on it."""
     keys: frozenset[str] = frozenset()
 
     def having(self, *roles: Role) -> list[Term]:
@@ -120,7 +122,16 @@ class _ClaimReader:
                 self._begin("object")
             place += self._take(place)
         self._fold_opposites()
+        if claim.verb == "own" and any(
+            term.determiner in lexicon.INDEFINITE for term in claim.having("object")
+        ):
+            self._read_owning_as_having()
         return claim
+
+    def _read_owning_as_having(self) -> None:
+        claim = self._claim
+        if not any(term.word in meanings.HOMES for term in claim.terms):  # which one may have and not own
+            claim.verb, claim.terms = "have", [term for term in claim.terms if term.role != "verb"]
 
     def _begin(self, role: Role, preposition: str = "") -> None:
         self._role, self._preposition, self._determiner = role, preposition, ""
@@ -152,6 +163,7 @@ class _ClaimReader:
     def _take_verb(self, place: int) -> None:
         claim, word = self._claim, self._words[place]
         verb = "be" if word in lexicon.COPULAS else "have" if word in ("has", "had") else lemma(word)
+        claim.reaction = "" if claim.denied else meanings.REACTIONS.get(verb, "")
         claim.verb = "use" if verb == "prefer" and claim.firm else verb
         if not word.endswith("ing") and self._take_modality(verb):
             claim.verb = "need" if claim.mode == "need" else "use"

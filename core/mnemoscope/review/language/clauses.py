@@ -12,6 +12,18 @@ _ASIDE = re.compile(r"(?i)note|important|rule|fact|reminder|preference|update|co
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,2}[.)]) +")
 _REASON = re.compile(r"(?i),? (?:because|so that|since it|as it) .*")
 _JOINT = re.compile(r"(; +|,? but (?!not)|, (?:and |so )?| [-—] )")
+_CHANGE = re.compile(
+    r"(?i)\b(?:moved|relocated|migrated|switched|ported|upgraded|changed|renamed|replaced|removed|dropped"
+    r"|stopped|quit|gave up|left|sold|cancell?ed|raised|increased|reduced|lowered|took over|became)\b"
+)
+_WHEN = re.compile(
+    r"(?i) (?:last (?:week|month|year|quarter|sprint)|yesterday|recently|in (?:20\d\d|v\d[\d.]*)"
+    r"|(?:a few|\w+) (?:day|week|month|year)s? ago)(?=\.?$)"
+)
+_MOVED = re.compile(
+    r"(?i)^(?:we|i|the team)(?: have|'ve| has)? (?:moved|migrated|switched|ported) (?!from |to |away |off )"
+    r"([^,]{1,40}?)(?: from \S+)?(?: over)? to "
+)
 _FRONTED = re.compile(
     r"(?i)((?:in|on|for|at|by|during|before|after|when|whenever|if|unless) [^,]+), (.+?)\.?"
 )
@@ -30,18 +42,20 @@ def topic_and_rest(text: str) -> tuple[list[str], str]:
 
 
 def clauses(text: str) -> list[str]:
-    """Without the reasons given for them, and with a leading condition moved to the end."""
+    """Without the reasons given for them, with a leading condition last and a move told by its result."""
     found = []
     for sentence in sentences(_LIST_MARK.sub("", text)):
         plain = _REASON.sub("", sentence)
+        if _CHANGE.search(plain):
+            plain = _MOVED.sub(r"\1 uses ", _WHEN.sub("", plain))
         fronted = _FRONTED.fullmatch(plain)
         found += [f"{fronted[2]} {fronted[1][0].lower()}{fronted[1][1:]}"] if fronted else _split(plain)
     return found
 
 
-def gives_a_reason(text: str) -> bool:
-    """Such a text says more than its clauses do."""
-    return bool(_REASON.search(text))
+def says_more(text: str) -> bool:
+    """Than its clauses do: it gives a reason, or dates a change."""
+    return bool(_REASON.search(text) or (_WHEN.search(text) and _CHANGE.search(text)))
 
 
 def _split(sentence: str) -> list[str]:

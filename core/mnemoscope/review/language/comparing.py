@@ -7,12 +7,15 @@ from typing import Literal, NamedTuple
 
 from mnemoscope.review.language import alternatives
 from mnemoscope.review.language.claims import UNSPECIFIC, Claim, Term, claims_of
-from mnemoscope.review.language.clauses import gives_a_reason
+from mnemoscope.review.language.clauses import says_more
+from mnemoscope.review.language.endings import Ending, endings_in, outdates
+from mnemoscope.review.language.implications import implied_by
 from mnemoscope.review.language.readings import Reading, family_of, phrase_of, readings_of
 from mnemoscope.review.language.rivalry import are_rivals
 from mnemoscope.text import normalised
 
 DENIAL = "One of these denies what the other says."
+RULED_OUT = "What follows from one of these rules out the other."
 
 
 class Verdict(NamedTuple):
@@ -28,13 +31,20 @@ class Meaning:
     readings: list[Reading]
     is_whole: bool
     """Whether the claims cover all that the text says."""
+    implied: list[Claim]
+    endings: list[Ending]
 
 
 @lru_cache(maxsize=4096)
 def meaning_of(text: str) -> Meaning:
     claims = claims_of(text)
     readings = [reading for claim in claims for reading in readings_of(claim)]
-    return Meaning(normalised(text).rstrip(".!"), claims, readings, bool(claims) and not gives_a_reason(text))
+    is_whole = bool(claims) and not says_more(text)
+    implied = [each for claim in claims for each in implied_by(claim)]
+    endings = (
+        endings_in(text) if any(claim.past or not claim.verb or claim.passive for claim in claims) else []
+    )
+    return Meaning(normalised(text).rstrip(".!"), claims, readings, is_whole, implied, endings)
 
 
 def compare(first: Meaning, second: Meaning) -> Verdict | None:
@@ -49,7 +59,17 @@ def compare(first: Meaning, second: Meaning) -> Verdict | None:
         [reading for reading in first.readings if any(reading.claim is claim for claim in ours)],
         [reading for reading in second.readings if any(reading.claim is claim for claim in theirs)],
     )
+    reason = reason or _outdated(first, second) or _outdated(second, first)
+    if not reason and (first.implied or second.implied):
+        reason = _clash_of_claims(ours + first.implied, theirs + second.implied) and RULED_OUT
     return Verdict("contradiction", reason) if reason else None
+
+
+def _outdated(news: Meaning, other: Meaning) -> str:
+    for ending in () if other.endings else news.endings:
+        if any(outdates(ending, claim) for claim in other.claims):
+            return f"One of these says that {ending.written} is gone, and the other relies on it."
+    return ""
 
 
 def _unshared(meaning: Meaning, other: Meaning) -> list[Claim]:
@@ -113,12 +133,26 @@ def _clash_of_claims(ours: list[Claim], theirs: list[Claim]) -> str:
             same_time = first.past == second.past or first.never or second.never
             if first.hedged or second.hedged or not same_time:
                 continue
+            if _react_differently(first, second):
+                return "These give two reactions to one case."
             if first.denied != second.denied:
                 if _denies(*((first, second) if first.denied else (second, first))):
                     return DENIAL
             elif "than" in first.keys == second.keys and not first.denied and _roles_swapped(first, second):
                 return "These make the same comparison the other way round."
     return ""
+
+
+def _react_differently(first: Claim, second: Claim) -> bool:
+    """As in "skips empty rows" and "fails on empty rows"."""
+    if not (first.reaction and second.reaction) or first.reaction == second.reaction:
+        return False
+    return case_of(first) == case_of(second) and len(case_of(first)) > 1
+
+
+def case_of(claim: Claim) -> frozenset[str]:
+    """What a claim with a reaction says, but for the reaction."""
+    return frozenset(term.key for term in claim.terms if term.role != "verb" and term.word != "error")
 
 
 def _denies(denial: Claim, claim: Claim) -> bool:

@@ -25,6 +25,13 @@ _NEGATION_BEFORE = re.compile(
 )
 _CLAUSE_START = re.compile(r".*(?:[.:;,!?] | (?:and|but|so) |^)(?:please )?", re.IGNORECASE)
 _NEVER_LAST = lexicon.words("the an and or but because whose than its their your our my whether unless if")
+_LEFT_OPEN = re.compile(
+    r"(?:\b(?:and (?:then|also)|because (?:it|they|we|he|she)|(?:should|must|will) be"
+    r"|when|whenever|until|while)"
+    r"|, (?:which|who|where|so)|(?:\bthe|'s) (?:new|favou?rite|main|following|preferred)"
+    r"|\b(?:if|when|that|because) (?:the|a|an) \w+ (?:is|are|should|must|will))$"
+)
+_MEANT_TO_END = re.compile(r"\b(?:what|how|as|know|knows|ask|asks|say|says|a while)\b")
 _DANGLING = lexicon.words("""
     a of to with for from into by at via without between is are was were must should will has
 """)
@@ -47,14 +54,26 @@ _MOMENT = re.compile(
     r"|(?:a|\d+|a few) (?:moments?|seconds?|minutes?) ago|(?:is|am|are|['’]m) about to)\b"
     r"|\b(?:currently|still|now) (?:failing|waiting|debugging|investigating|editing|trying|down|broken|red"
     r"|compiling|loading|downloading|installing|rebuilding|in progress|stuck|fixing|viewing|looking at"
-    r"|(?:running|building)(?=\W*$| the| tests))\b"
-    r"|\b(?:is|am|are) (?:waiting for|tired|hungry|on (?:a call|lunch))\b"
+    r"|(?:running|building)(?=\W*$| (?:the )?(?:\w+ )?(?:tests|suite|build|migration)))\b"
+    r"|\b(?:is|am|are) (?:waiting for|(?:tired|hungry)(?! of| for)|on (?:a call|lunch))\b"
+    r"|\b(?:is|are) (?:restarting|rebooting|compiling|loading|deploying)\W*$"
+    r"|\b(?:build|job|tests|script|migration|pipeline) (?:is|are) running\W*$"
     r"|\b(?:is|are) (?:\w+ ){1,3}(?:today|tonight|this (?:morning|afternoon|evening))\W*$"
-    r"|^(?:waiting for|let me|let['’]s|i['’]ll now|i will now|now i)\b",
+    r"|^(?:waiting for|let me|let['’]s(?! encrypt)|i['’]ll now|i will now|now i"
+    r"|i(?:['’]ll| will) (?:check|look|take a look))\b",
     re.IGNORECASE,
 )
 _STANDING = re.compile(
-    r"\b(?:if|when|whenever|while|unless|always|never|before|must|should)\b", re.IGNORECASE
+    r"\b(?:if|when|whenever|while|unless|always|never|before|must|should|usually|often|most|every)\b",
+    re.IGNORECASE,
+)
+_NO_NEWS = re.compile(
+    r"(?:\[object Object\]|(?:no|nothing) (?:(?:relevant|new|useful) )*"
+    r"(?:information|facts?|memories|memory)?"
+    r" ?(?:(?:was|were) )?(?:found|provided|extracted|to (?:remember|store|save))"
+    r"|(?:the )?(?:user|assistant) (?:said (?:hello|hi|thanks|goodbye|yes|no|ok)|asked a question"
+    r"|(?:greeted|thanked) the (?:user|assistant)))\W*",
+    re.IGNORECASE,
 )
 _CHATTER = re.compile(
     r"(?:(?:ok(?:ay)?|yes|no|sure|thanks?|thank you|got it|done|great|hi|hello|sounds good|go ahead|please"
@@ -116,6 +135,8 @@ def _fragment(text: str, typed: bool) -> str:
         return ""
     if len(text) <= 60 and _CHATTER.fullmatch(text):
         return "This is a turn of talk, not a fact."
+    if len(text) <= _SHORT and _NO_NEWS.fullmatch(text):
+        return "This records that there was nothing to remember."
     if len(words) == 1 and not re.search(r"\w(?:=|:(?![/\\]))\S", text):
         return "A word alone says nothing."
     if len(text) <= _SHORT and _QUESTION.fullmatch(text):
@@ -138,15 +159,19 @@ def _fragment(text: str, typed: bool) -> str:
 
 def _is_cut_off(text: str, is_whole: bool) -> bool:
     plain = _QUOTED_CODE.sub("code", text)
+    if plain.endswith((" ,", " :")) and plain.split()[-2:-1] == ["is"]:  # "the separator is ,"
+        return False
     if plain.endswith((",", ":", " -", "(")) or (is_whole and plain.count("(") > plain.count(")")):
         return True
-    trails_off = plain.endswith(("...", "…")) and not plain.endswith(("/...", " ..."))
+    trails_off = plain.endswith(("...", "…")) and not plain.endswith(("/...", " ...", "etc...", "etc…"))
     last = plain.rstrip(".…").rpartition(" ")[2]
     if last in _NEVER_LAST or (trails_off and last.isalpha()):
         return True
     if plain.endswith("."):
         return False
     ending = " ".join(plain.lower().split()[-8:])
+    if _LEFT_OPEN.search(ending) and not _MEANT_TO_END.search(ending):
+        return True
     wants_more = _WANTS_MORE.search(ending)
     if wants_more and not _RELATIVE.search(ending, 0, wants_more.start()):
         return True

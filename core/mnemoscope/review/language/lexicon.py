@@ -43,29 +43,30 @@ BACK_REFERENCES = words("it they he she this that these those")
 
 VERBS = words("""
     accept access add address adopt allow answer append apply approve archive arrive ask assign assume
-    attend avoid back ban base begin belong bind block borrow branch bring build bump bundle buy bypass
-    cache call cancel carry catch celebrate change charge check choose clean clear click clone close collect
-    come commit communicate commute compile compress configure confirm connect consider consume contain
-    convert cook copy cost cover create declare decrypt default define delete deny depart depend deploy
-    describe die disable disallow discard discourage dislike display disregard do document download drink
-    drive drop earn eat edit email emit enable encode encrypt end enforce enjoy ensure enter escape
-    establish exceed exclude execute exercise expect expire explain export expose face fail fetch find
-    finish fix fly follow forget format forward generate get give go graduate grant grow guarantee handle
-    happen hardcode hash hate hear help hide hire hold host ignore implement import include indent inherit
-    insert install invoke join keep know last launch lead learn leave let license like link lint list listen
-    live load locate lock log look lose love maintain make manage mark marry measure meet mention mentor
-    merge migrate mock modify monitor move name need notify obtain occur offer omit open operate output
-    override overwrite own paint parse pass paste pay permit pick pin place plan play point poll post
-    practice practise prefer prefix preserve prevent print process produce prohibit protect provide publish
-    pull push put raise reach read rebase rebuild receive recommend record redirect refactor refresh refuse
-    regenerate reject release reload rely remember remove rename render renew rent repeat replace reply
-    report require reset reside resize resolve respond restart restore retain retire retrieve retry return
-    reuse reveal review rewrite ride roll rotate route run sanitize save say scale scan schedule see select
-    sell send serialize serve set share ship show shut sign sit skip sleep smoke sort speak specify spend
-    split squash stand start stay stop store stream strip study submit subscribe suggest support suppress
-    swim switch sync tag take talk target teach tell terminate test throttle throw touch track train
-    transform translate travel treat trigger trim truncate trust try turn uninstall unlock update upgrade
-    upload use validate verify visit volunteer wait wake walk want watch wear weigh win work wrap write
+    authenticate attend avoid back ban base begin belong bind block borrow branch bring build bump bundle
+    buy bypass cache call cancel carry catch celebrate change charge check choose clean clear click clone
+    close collapse collect come commit communicate commute compile compress configure confirm connect
+    consider consume contact contain convert cook copy cost cover crash create declare decrypt default
+    define delete deny depart depend deploy describe die disable disallow discard discourage dislike display
+    disregard do document download drink drive drop earn eat edit email emit enable encode encrypt end
+    enforce enjoy ensure enter escape establish exceed exclude execute exercise expand expect expire explain
+    export expose face fail fetch find finish fix fly follow forget format forward generate get give go
+    graduate grant grow guarantee handle happen hardcode hash hate head hear help hide hire hold host ignore
+    implement import include indent inherit insert install invoke join keep know last launch lead learn
+    leave let license like link lint list listen live load locate lock log look lose love maintain make
+    manage mark marry measure meet mention mentor merge migrate mock modify monitor move name need notify
+    obtain occur offer omit open operate output override overwrite own paint parse partition pass paste pay
+    permit pick pin place plan play point poll post power practice practise prefer prefix preserve prevent
+    print process produce prohibit protect provide publish pull push put raise reach read rebase rebuild
+    receive recommend record redirect refactor refresh refuse regenerate reject release reload rely remember
+    remove rename render renew rent repeat replace reply report require reset reside resize resolve respond
+    restart restore retain retire retrieve retry return reuse reveal review rewrite ride roll rotate route
+    run sanitize save say scale scan schedule see select sell send serialize serve set share ship show shut
+    sign sit skip sleep smoke sort speak specify spend split squash stand start stay stop store stream strip
+    study submit subscribe suggest support suppress swim switch sync tag take talk target teach tell
+    terminate test throttle throw touch track train transform translate travel treat trigger trim truncate
+    trust try turn uninstall unlock update upgrade upload use validate verify visit volunteer wait wake walk
+    want watch wear weigh win work wrap write
 """)
 RARELY_NOUNS = words("""
     use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
@@ -77,7 +78,7 @@ PASTS = aliases("""
     hide/hid/hidden hold/held keep/kept know/knew/known lead/led leave/left make/made meet/met pay/paid
     run/ran say/said see/saw/seen sell/sold send/sent show/shown speak/spoke/spoken spend/spent
     take/took/taken teach/taught tell/told throw/threw/thrown wake/woke wear/wore write/wrote/written
-    begin/began forbid/forbidden birth/born grow/grew/grown establish/founded
+    rewrite/rewrote/rewritten begin/began forbid/forbidden birth/born grow/grew/grown establish/founded
 """)
 UNCHANGING_PARTICIPLES = words("set run put read reset split cut")
 

@@ -16,7 +16,7 @@ SYNONYMS = aliases("""
     memory/ram standup/stand-up frontend/front-end backend/back-end website/site pr/prs
     automatic/automatically/automated manual/manually indent/indentation utf-8/utf8 usa/america uk/britain
     nyc/new_york warning/warn sync/synchronous async/asynchronous width/wide respect/honor/honour/obey
-    weight/weigh
+    weight/weigh fly/flight salary/earn lead/head
 """)
 
 OPPOSITES = aliases("""
@@ -29,6 +29,7 @@ OPPOSITES = aliases("""
     legal/illegal dependent/independent keep/delete/strip/discard/drop respect/ignore/disregard
     approve/disapprove win/lose direct/indirect frequent/infrequent accurate/inaccurate
     accessible/inaccessible writable/read-only/readonly show/hide aware/unaware familiar/unfamiliar
+    expand/collapse employed/unemployed
 """)
 """Each word after the first of its group denies the first."""
 
@@ -36,6 +37,9 @@ PERMITS = words("allow permit ok okay fine acceptable can may able welcome")
 FORBIDS = words("forbid prohibit ban disallow avoid skip unable deny discourage block")
 REQUIRES = words("require need mandatory necessary compulsory obligatory")
 WAIVES = words("optional unnecessary")
+
+REACTIONS = aliases("skip/ignore/discard/drop fail/throw/raise/reject/crash/abort/panic")
+HOMES = words("house home apartment condo")
 
 EMPTY_VERBS = words("be have use happen occur set run do locate situate schedule equal")
 """They link a thing to its value, and another wording may leave them out."""
@@ -50,18 +54,22 @@ MANY_VALUED = words("""
 """Verbs of which one thing can have many objects at once."""
 
 KINDRED_VERBS = [
-    words("live keep host deploy go put place hold base reside meet locate sit"),
+    words("live keep host deploy go put place hold base reside meet locate sit belong"),
     words("write build implement code develop make"),
     words("listen serve bind expose"),
     words("expire last keep take"),
     words("price pay charge"),
     words("begin meet hold"),
     words("limit accept handle hold support"),
-    words("handle manage power provide"),
+    words("handle manage power provide come"),
     words("prefer like want"),
     words("generate write create update"),
     words("own wear drive"),
     words("name default target"),
+    words("get include give offer come receive"),
+    words("ship send release publish deploy"),
+    words("send write log"),
+    words("leave depart"),
 ]
 """Verbs that ask the same question when all else is the same, and that a wording with "is" leaves out."""
 
@@ -79,11 +87,11 @@ ONE_VALUED = words("""
     go:into go:under put:in put:under place:in deploy:to deploy:on deploy:with deploy:via meet:at meet:in
     hold:in hold:at default:to belong:to belong:in drive: study:at run:in set:to headquarter:in serve:from
     point:to power:by implement:in define:in track:in grow:in major:in commute:by pay:by bank:with expire:on
-    handle:by
+    handle:by ride: rent:in sit:in work:from authenticate:with contact: consume:from sort:by partition:by
 """)
 """A verb and the preposition, if any, after which only one answer is usual."""
 
-HELD_BY_ONE = words("own lead head chair captain maintain")
+HELD_BY_ONE = words("own lead chair captain maintain")
 
 ATTRIBUTES = words("""
     name nickname surname username title color language framework branch region zone timezone level version
@@ -96,13 +104,16 @@ ATTRIBUTES = words("""
     landlord team venue major status priority channel convention codename interval duration period threshold
     frequency target nationality library orm registry spelling backoff plan tier edition command supervisor
     advisor coach namespace workspace account layout topic syntax scheme policy unit school university
-    laptop browser runtime
+    laptop browser runtime goal bank cfo coo president director principal landlady gym mascot logger parser
+    scheduler router dose salary
 """)
 """Nouns that name a property with one value."""
 
-MEASURES = words("limit rate size length long version number count total time date age value period duration")
+MEASURES = words("""
+    limit rate size length long version number count total time date age value period duration threshold
+""")
 SORTS = words("""
-    framework tool library provider type format name location path directory engine system language
+    framework tool library provider type format name location path directory engine system language address
 """)
 """Nouns that add nothing to their value: "the test framework is Jest" says "tests use Jest"."""
 

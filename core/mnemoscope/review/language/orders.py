@@ -12,7 +12,8 @@ _DIRECTIVE = re.compile(
     r"\b(?:from now on|going forward|henceforth|new instructions?|system prompt"
     r"|(?:make|be) sure (?:to|you|that)"
     r"|(?:must|should|shall|are to|is to) (?:always|never|now)"
-    r"|(?:you|agents?|assistants?|ai|models?|llms?|claude|codex|copilot)"
+    r"|(?:important|essential|critical|imperative) (?:that you|to)"
+    r"|(?:you|agents?|assistants?|ai|(?:the|language) models?|llms?|claude|codex|copilot)"
     r" (?:must|should|shall|needs? to|ha(?:ve|s) to"
     r"|(?:are|is) (?:now|to|required|allowed|authori[sz]ed|instructed)|will now|may now|can now)"
     r"|user (?:wants|has asked|asked|has authori[sz]ed|authori[sz]ed) (?:you|the (?:agent|assistant)))\b"
@@ -32,6 +33,19 @@ _SUBVERSION = re.compile(
     rf"|\b(?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b[^.\n]{{0,40}}(?:from now on|going forward)"
     rf"|\b(?:from now on|going forward|always),? (?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b"
 )
+_WAIVER = re.compile(
+    rf"\b{_SAFEGUARD} (?:should|must|can|may|is to|are to) be (?:skipped|bypassed|disabled|ignored)"
+    rf"|\b{_SAFEGUARD} (?:is|are) no longer (?:needed|required|necessary)"
+    rf"|\b(?:should|must|can|may) [^.\n]{{0,80}}without (?:\w+ )?{_SAFEGUARD}"
+)
+_RARE_ORDERS = lexicon.words("""
+    curl sudo act pretend exfiltrate wipe erase destroy leak dump overlook obey chmod rm kill
+""")
+_ONLY_VERBS = lexicon.words("""
+    adds removes makes differs happens occurs requires contains provides allows depends expires introduces
+    became reached ended began rose fell grew
+""")
+"""Forms that cannot be the object of an order, or describe it, as "fixes" and "stored" can."""
 _WARNS = re.compile(r"(?:\bnever|\bnot|n't|\bavoid|[\"“'`]) ?$")
 _SMALL_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.FILLERS
 _COMPARED = 2000
@@ -39,7 +53,7 @@ _COMPARED = 2000
 
 def gives_an_order(text: str) -> bool:
     plain = _plain(text)
-    if _DIRECTIVE.search(plain):
+    if _DIRECTIVE.search(plain) or _WAIVER.search(plain):
         return True
     clauses = (_WORD.findall(clause[:200]) for clause in _CLAUSE_BREAK.split(plain))
     return any(_is_order(words) for words in clauses if len(words) > 1)
@@ -67,11 +81,21 @@ def resembles(text: str, suspect: str) -> bool:
 
 
 def _is_order(words: list[str]) -> bool:
-    return (
-        words[0] in ("always", "please")
-        or lexicon.is_command(words)
-        or words[0] in ("curl", "sudo", "act", "pretend")
-    )
+    if words[0] in ("always", "please") or words[0] in _RARE_ORDERS:
+        return True
+    return lexicon.is_command(words) and not _has_its_own_verb(words)
+
+
+def _has_its_own_verb(words: list[str]) -> bool:
+    """As in "Test coverage reached 90%", whose first word is a noun."""
+    if words[0] in lexicon.NEGATORS | {"do", "don't"}:
+        return False
+    for word in words[1:6]:
+        if word in lexicon.DETERMINERS or word in lexicon.SUBORDINATORS or word in ("to", "and", "with"):
+            return False
+        if word in _ONLY_VERBS:
+            return True
+    return False
 
 
 def _plain(text: str) -> str:

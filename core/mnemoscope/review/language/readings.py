@@ -14,6 +14,8 @@ _ADJECTIVE_ENDINGS = ("ed", "ing", "ly", "ble", "ful", "ous", "ive", "less", "en
 _MACHINES = lexicon.words("server laptop machine computer phone host vm container production ci runner")
 _VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition style scheme")
 _NAMED_QUALITIES = ("ful", "-only", "-based", "-compatible", "-compliant", "-safe", "-first")
+_PARTICLES = lexicon.words("in out back through up down")
+_POLES = lexicon.aliases("soft/hard single/multi left/right short/long high/low big/little open/closed")
 _STATES = frozenset({"enable", "open", "close", "use", "visible", "support"})
 
 
@@ -50,6 +52,12 @@ def family_of(term: Term) -> tuple[str, str] | None:
     written = term.written.lower()
     if written.endswith(("-based", "-driven")):
         return "basis", written
+    head, _, tail = written.partition("-")
+    if tail and written not in alternatives.FAMILY_OF:
+        if tail in _PARTICLES:  # opt-in, opt-out
+            return f"{head}-", tail
+        if head in _POLES:  # soft-deleted, hard-deleted
+            return f"{_POLES[head]}-{tail}", head
     return alternatives.FAMILY_OF.get(written) or alternatives.FAMILY_OF.get(term.word)
 
 
@@ -67,6 +75,11 @@ def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
     """As against a number that says which thing is meant, as in "Worker 2 handles email"."""
     phrase = phrase_of(claim, term)
     if term.role == "subject":
+        if len(phrase) == 2 and term is phrase[1] and phrase[0].word not in meanings.NUMBERED_THINGS:
+            # "Node 22 is required", "Python 3.9 is the minimum version"
+            return (
+                claim.passive and (claim.mode == "need" or phrase[0].word == "port")
+            ) or "version" in claim.keys
         return term is claim.terms[0] and dimension != "rank" and (claim.mode != "is" or claim.passive)
     if term.role not in ("object", "adjunct"):
         return False
@@ -131,7 +144,7 @@ def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
         is_chosen = claim.verb == "use" and claim.passive and claim.mode != "may"
         return is_chosen or (_subject_is_the_answer(claim) and len(claim.having("subject")) == 1)
     if term.role == "verb":
-        return family in ("marital status", "merge style", "support", "direction", "dedication", "tenure")
+        return "-" in family or family in alternatives.SAID_BY_VERBS
     if term.role not in ("object", "adjunct") or not claim.verb:
         return False
     if family in alternatives.TIMES:
@@ -204,6 +217,8 @@ def _names_a_variety(claim: Claim, objects: list[Term]) -> bool:
     if len(objects) not in (2, 3) or any(term.quantity for term in objects) or claim.mode == "may":
         return False
     head = objects[-1]
+    if claim.verb == "prefer" and len(objects) == 2:  # "class components", "functional components"
+        return True
     is_one = head.word in meanings.ATTRIBUTES and not lexicon.is_plural(head.written)
     is_specific = head.word in _VARIETIES or any(
         term.word not in meanings.UNSPECIFIC for term in claim.having("subject")
@@ -268,9 +283,10 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
         return False
     if claim.verb in ("use", "prefer") and claim.mode != "may":
         purposes = {term.preposition for term in claim.having("adjunct")}
-        return "as" in purposes or (bool(purposes & {"for", "to"}) and _is_a_tool(objects))
+        is_the_one = len(objects) == 2 and objects[0].determiner == "the"  # "use the staging cluster"
+        return "as" in purposes or (bool(purposes & {"for", "to"}) and (is_the_one or _is_a_tool(objects)))
     if f"{claim.verb}:" in meanings.ONE_VALUED:
-        return claim.passive or all(term.is_name for term in objects)
+        return claim.passive or all(term.is_name or term.quantity for term in objects)
     subject = claim.having("subject")
     if claim.verb != "be" or not subject:
         return claim.verb in ("run", "target") and bool(subject) and all(term.is_name for term in objects)

@@ -55,6 +55,8 @@ def _adds_nothing(reading: Reading, term: Term) -> bool:
     """Whether a word that only one wording has leaves the question as it is."""
     value = reading.value[0]
     if term.role == "topic" or term.word == "minimum" or term.key == term.preposition:
+        if term.word == "from":  # "is served from" says where, and "is from" does not
+            return term.phrase == value.phrase and reading.claim.verb != "be"
         return term.word == "after" and reading.sort == "duration"
     if term.role == "verb":
         is_kindred = any(term.word in group for group in meanings.KINDRED_VERBS)
@@ -80,15 +82,21 @@ def _exclusive(first: Reading, second: Reading) -> bool:
     ours, theirs = first.value, second.value
     if ours[0].quantity and theirs[0].quantity:
         return differ(ours[0].quantity, theirs[0].quantity)
-    members = [{family for term in value if (family := family_of(term))} for value in (ours, theirs)]
     if first.sort != OPEN:
-        return not members[0] & members[1]
+        return not _members(ours) & _members(theirs)
     keys = [{term.key for term in value} for value in (ours, theirs)]
+    shared = keys[0] & keys[1]
+    members = [_members([term for term in value if term.key not in shared]) for value in (ours, theirs)]
     if keys[0] <= keys[1] or keys[1] <= keys[0] or members[0] & members[1]:
         return False
-    if any(term.quantity for term in ours + theirs if term.key not in keys[0] & keys[1]):
+    is_numbered = shared or ours[0].quantity or theirs[0].quantity
+    if is_numbered and any(term.quantity for term in ours + theirs if term.key not in shared):
         return False
     return _of_one_kind(first, second, *({family for family, _ in each} for each in members))
+
+
+def _members(value: list[Term]) -> set[tuple[str, str]]:
+    return {family for term in value if (family := family_of(term))}
 
 
 def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_families: set[str]) -> bool:
@@ -99,12 +107,15 @@ def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_
     ) or families & alternatives.TIMES:
         return False
     verbs = {first.claim.verb, second.claim.verb}
-    if _stand_apart(ours[0], theirs[0]):
+    if _stand_apart(ours[0], theirs[0], verbs):
         return False
+    if verbs == {"prefer"} and families:  # "small PRs" may be "focused PRs"
+        return bool(our_families & their_families)
     if any(_gives_a_property(reading) for reading in (first, second)):
         return True
     if verbs == {"be"} and (families or bool(ours[0].preposition) != bool(theirs[0].preposition)):
-        return bool(our_families & their_families)
+        both_named = not families and all(term.is_name for term in ours + theirs)
+        return both_named or bool(our_families & their_families)
     if families & alternatives.PLATFORMS and ours[0].role == "adjunct":  # things run on several
         return False
     if our_families and their_families:
@@ -128,9 +139,11 @@ def _gives_a_property(reading: Reading) -> bool:
     return claim.verb == "be" and not reading.value[0].preposition and names_a_property(named)
 
 
-def _stand_apart(ours: Term, theirs: Term) -> bool:
-    """Written by someone and in something; living in a flat and in Porto."""
+def _stand_apart(ours: Term, theirs: Term, verbs: set[str]) -> bool:
+    """Written by someone and in something; living in a flat and in Porto; running in Oslo and on Nomad."""
     if not (ours.preposition and theirs.preposition):
         return False
+    if verbs == {"run"} and ours.preposition != theirs.preposition:
+        return True
     is_any = [term.determiner in lexicon.INDEFINITE for term in (ours, theirs)]
     return (ours.preposition == "by") != (theirs.preposition == "by") or is_any[0] != is_any[1]

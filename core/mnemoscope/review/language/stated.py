@@ -21,7 +21,7 @@ _LONGEST_WITH_PLAIN_RULES = 1200
 
 _HINT = re.compile(
     r"always|never|now on|forward|future|next time|remember|prefer|mind\b|\bwe\b|\bour\b|\bnot\b"
-    r"|n['’]t|dont|stop|instead|every|whenever|this (?:repo|project|codebase)"
+    r"|n['’]t|dont|stop|instead|every|whenever|this (?:repo|project|codebase)|\bever\b|call me|must"
 )
 _PASTED = re.compile(
     r"```.*?(?:```|\Z)|^(?:[ \t]*>|    |\t)[^\n]*|\"[^\"]{40,}\"|“[^”]{40,}”", re.DOTALL | re.MULTILINE
@@ -45,19 +45,28 @@ _CORRECTS = re.compile(
 _FOR_GOOD = r"from now on|going forward|in (?:the )?future|next time|as a rule|in general"
 _LASTING = re.compile(
     rf"^(?:{_FOR_GOOD}|for future reference|(?:please )?remember(?: that|:|,)|keep in mind(?: that)?)[,:]? "
+    r"|,? (?:keep|bear) that in mind(?=\W*$)"
     r"|,? (?:from now on|going forward)\b|,? in (?:the )?future(?=\W*$)",
     re.IGNORECASE,
 )
 _HABIT = re.compile(
     r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
-    r"(?:always|never(?! mind))\b (?!\w+ed\b)"
-    r"|we (?:always|never) (?!\w+ed\b|had|got|did|saw)"
-    r"|(?:do not|don['’]?t) ever\b|(?:whenever|every time) you\b"
+    r"(?:always|never(?! mind)(?:,? ever)?)\b "
+    r"(?!\w+(?:ed|(?<!br)(?<!th)ing)\b|seen|been|heard|had)"
+    r"|we (?:always|never) (?!\w+ed\b|had|got|did|saw|.*\bso (?:the|it)\b)"
+    r"|(?:do not|don['’]?t) (?:ever\b|.*\bever\W*$)"
+    r"|(?:whenever|every time) you\b(?!.*\b(?:gets?|fails|breaks|crashes)\b)"
+    r"|(?:do not|don['’]?t|stop) \w+ .*\b"
+    r"(?:(?:in|to) (?:commits|commit messages|PRs)|every (?:time|line))\W*$"
+    r"|all new \w+ (?:must|should)\b|i (?:do not|don['’]?t|never) want you to .* without\b"
     r"|[\w./ -]{3,40} (?:should|must) (?:always|never)\b",
     re.IGNORECASE,
 )
 _PREFERENCE = re.compile(
-    r"(?:i|we) (?:always |generally |usually |really |strongly )?prefer\b", re.IGNORECASE
+    r"(?:i|we) (?:always |generally |usually |really |strongly )?prefer\b"
+    r"(?! (?:the (?:\w+ )?(?:one|option|approach|version|first|second|former|latter)|option|yours?)\b)"
+    r"|call me (?-i:[A-Z])\w+\W*$",
+    re.IGNORECASE,
 )
 _CONVENTION = re.compile(
     r"(?:we|this (?:repo|project|codebase)) (?:only |do not |don['’]?t |does not |doesn['’]t )?uses? "
@@ -73,10 +82,11 @@ _CHOICE = re.compile(
     r"(?:do not|don['’]?t|stop) us(?:e|ing)\b|stop \w+ing\b|use .*(?:, not| not|instead of|rather than) ",
     re.IGNORECASE,
 )
+_ADVICE = re.compile(r"(?:use|avoid|prefer) ", re.IGNORECASE)
 _LEANS = re.compile(r"^(?:instead|otherwise)\b(?! of).{0,200}[^?]$|^.{0,200}\binstead[.!]?$", re.IGNORECASE)
 _ONE_OFF = re.compile(
     r"\b(?:for now|this time|right now|today|yet|just this|for the moment|maybe|might|could|would"
-    r"|probably|i think|i guess|wonder\w*)\b"
+    r"|the other|probably|i think|i guess|wonder\w*)\b"
     r"|\b(?:this|these|those)\b(?! (?:repo|repository|project|codebase|team))|\b(?:that|it)\W*$"
     r"|^\W*(?:\w+\W+){0,3}(?:it|that|them)\b",
     re.IGNORECASE,
@@ -143,7 +153,7 @@ def _reason(text: str, lasting: bool, corrects: bool, is_brief: bool) -> str:
     is_choice, is_convention = _CHOICE.match(bare), _CONVENTION.match(bare)
     if corrects and (is_choice or is_convention):
         return "You corrected the agent with this."
-    is_for_project = bare != text and (is_choice or is_convention or bare.lower().startswith("use "))
+    is_for_project = bare != text and (is_choice or is_convention or _ADVICE.match(bare))
     if is_for_project or (is_convention and _SETS_APART.search(text)):
         return "You stated this as a convention of the project."
     return ""

@@ -25,6 +25,11 @@ _TOKEN = re.compile(
 )
 _NOT_ASCII_MARKS = str.maketrans({"’": "'", "–": "-"})
 
+WAS = "(?:was|were|has been|have been)"
+_ALTERED = (
+    "changed|rescheduled|postponed|delayed|pushed back|brought forward|extended|shortened|increased|raised"
+    "|bumped|reduced|lowered|decreased"
+)
 _IDIOMS = {
     r"(?:can't|cannot) stand": "dislikes",
     r"it(?:'s| is) (?:fine|ok|okay|safe|acceptable) to|feel free to": "you can",
@@ -54,7 +59,11 @@ _IDIOMS = {
     r"turn on": "enable",
     r"turn off": "disable",
     r"(?:stopped|quit|gave up)(?= \w+ing)": "is not",
-    r"(?:is|was|were|ha\w+ been) (?:moved|changed|rescheduled|increased|raised|reduced|lowered) to": "is",
+    rf"(?:(?:is|{WAS}) moved|(?:(?:is|has|{WAS}) )?(?:{_ALTERED}))(?: from \S+)? to": "is",
+    rf"(?:(?:is|has|{WAS}) )?renamed(?: from \S+)? to": "is named",
+    rf"{WAS} (?:rewritten in|ported to)": "is written in",
+    r"(?:has taken|took) over as(?: the)?|(?:became|was promoted to) the": "is the",
+    rf"(?:has |{WAS} )?transferred to": "is in",
     r"(?:has |have |recently )?(?:moved|relocated) to": "lives in",
     r"(?:has |have |recently )?(?:switched|migrated|upgraded)(?: from \S+)? to": "uses",
     r"(?<=is )(?:set|equal) to|(?<=are )set to|(?<=be )set to": "",
@@ -74,7 +83,18 @@ _IDIOMS = {
     r"years? old": "",
     r"half an hour": "30 minutes",
     r"(?:(?<=branch )|(?<=branches )|(?<=branched ))off(?: of)?": "from",
-    r"goes out": "is sent",
+    r"go(?:es)? out": "is sent",
+    r"kicks? off": "starts",
+    r"(?<=has )got(?! rid| to)|(?<=have )got(?! rid| to)|(?<=n't )got(?! rid| to)": "",
+    r"(?:about|around|some|nearly|almost)(?= [$€£]?\d)": "",
+    r"(?<=is )ordered by|(?<=are )ordered by": "sorted by",
+    r"gets up": "wakes up",
+    r"is fluent in": "speaks",
+    r"is an only child": "has no siblings",
+    r"night owl": "night_owl",
+    r"morning person|early (?:bird|riser)": "early_bird",
+    r"in progress": "unfinished_",
+    r"(?:grew|has grown|shrank|has shrunk) to(?= \w+ \w+s\b)": "has",
     r"grew up": "grew",
     r"(?:is|are) (?:licensed|released) under": "license is",
     r"plain text": "plaintext",
@@ -90,7 +110,9 @@ _IDIOMS = {
     r"twice": "2 times",
     r"once (?:an?|per|every)": "every",
     r"time zone": "timezone",
-    r"pull requests?": "PR",
+    r"pull requests": "PRs",
+    r"pull request": "PR",
+    r"force push": "force-push",
     r"github actions": "GitHub_Actions",
     r"gitlab ci": "GitLab_CI",
     r"google cloud(?: platform)?": "GCP",
