@@ -1,6 +1,7 @@
 import json
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from mnemoscope.sources import registry
 from mnemoscope.store import memories
@@ -38,6 +39,15 @@ def test_the_first_run_imports_what_is_ticked_by_keyboard(open_window, store, ho
     assert item_named(welcome, "Claude Code").child(0).text(4) == "Imported"
     click(window, "Show the memories", open_dialog(window))
     assert window.page_name == "memories"
+
+
+def test_closing_the_dialog_lets_the_first_import_go_on_beside_its_memories(open_window, store, home):
+    write(home / ".claude/CLAUDE.md", "- Answer in British English\n")
+    window = open_window("")
+    QTest.keyClick(window.page.found.tree, Qt.Key.Key_Return)
+    assert open_dialog(window).close()
+    settle(window)
+    assert window.page.inspector.shown.record.text == "Answer in British English"
 
 
 def test_memory_can_be_taken_without_the_conversations_around_it(open_window, home):

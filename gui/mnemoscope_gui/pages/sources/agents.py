@@ -8,13 +8,12 @@ from mnemoscope.agents.catalogue import AGENTS, Agent
 from mnemoscope.agents.connect import Connection, Plan, carry_out, connections, plan_connect, plan_revert
 from mnemoscope.errors import MnemoscopeError
 from mnemoscope_gui.context import Context
-from mnemoscope_gui.pages.sources.wording import short_path
 from mnemoscope_gui.theme import XS, L, M
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.dialogs import Dialog
 from mnemoscope_gui.widgets.diff import DiffView
 from mnemoscope_gui.widgets.layout import STRETCH, Part, card, column, row, rule, scrolling
-from mnemoscope_gui.widgets.text import ElidedLabel, label, set_tone
+from mnemoscope_gui.widgets.text import ElidedLabel, label, set_tone, short_path
 
 _STATES = {
     "connected": ("Connected", "good"),

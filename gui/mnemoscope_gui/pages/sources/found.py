@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from mnemoscope.sources.discovery import Found, already_imported, discover, outermost
@@ -12,10 +12,9 @@ from mnemoscope.text import counted
 from mnemoscope_gui import theme
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.sources.import_dialog import WATCHING, ImportDialog
-from mnemoscope_gui.pages.sources.wording import data_size, short_path
-from mnemoscope_gui.widgets.controls import EmptyState, button
+from mnemoscope_gui.widgets.controls import EmptyState, action, button
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, rule
-from mnemoscope_gui.widgets.text import ElidedLabel, tooltip
+from mnemoscope_gui.widgets.text import ElidedLabel, short_path, tooltip
 
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _WHAT, _WHERE, _FILES, _SIZE, _NOTE = range(5)
@@ -31,6 +30,9 @@ class FoundList(QStackedWidget):
         self._items: dict[Path, QTreeWidgetItem] = {}
         self._imported: set[Path] = set()
         self.tree = _tree()
+        enter = action(self, "Import what is ticked", self.import_ticked, ("Return", "Enter"))
+        enter.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.tree.addAction(enter)
         self._ticking = QTimer(self, singleShot=True)  # ticking an agent changes each of its rows in turn
         self._ticking.timeout.connect(self._show_ticks)
         self.tree.itemChanged.connect(lambda: self._ticking.start(0))
@@ -44,7 +46,6 @@ class FoundList(QStackedWidget):
         self._list: QWidget = panel(column((self.tree, 1), rule(), bottom))
         self.addWidget(self._empty)
         self.addWidget(self._list)
-        self.setFocusProxy(self.tree)
         theme.events.changed.connect(self._show_ticks)
 
     def search(self) -> None:
@@ -102,7 +103,7 @@ class FoundList(QStackedWidget):
         group.setFont(_WHAT, font)
         for each in places:
             item = QTreeWidgetItem(
-                group, [each.title, short_path(each.path), f"{each.files:,}", data_size(each.size)]
+                group, [each.title, short_path(each.path), f"{each.files:,}", _data_size(each.size)]
             )
             item.setToolTip(_WHAT, tooltip(each.project))
             item.setToolTip(_WHERE, tooltip(str(each.path)))
@@ -140,7 +141,9 @@ class FoundList(QStackedWidget):
         self.tree.setColumnHidden(_NOTE, not any(notes))
         counts = [each for each in self._found if each.path in chosen]
         files, size = sum(each.files for each in counts), sum(each.size for each in counts)
-        self._total.setText(f"{counted(files, 'file')}, {data_size(size)}" if chosen else "Nothing is ticked")
+        self._total.setText(
+            f"{counted(files, 'file')}, {_data_size(size)}" if chosen else "Nothing is ticked"
+        )
         self._import.setEnabled(bool(chosen))
 
 
@@ -159,6 +162,12 @@ def _tree() -> QTreeWidget:
     for cell in (_WHAT, _WHERE):
         header.setSectionResizeMode(cell, QHeaderView.ResizeMode.Stretch)
     return tree
+
+
+def _data_size(size: int) -> str:
+    return QLocale().formattedDataSize(
+        size, int(size >= 2**20), QLocale.DataSizeFormat.DataSizeTraditionalFormat
+    )
 
 
 def _align_numbers(item: QTreeWidgetItem) -> None:

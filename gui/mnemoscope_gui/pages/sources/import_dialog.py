@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFileDialog, QProgressBar, QWidget
 
 from mnemoscope.errors import CancelledError, MnemoscopeError
@@ -14,12 +15,11 @@ from mnemoscope.values import GLOBAL
 from mnemoscope_gui.backend.jobs import Job
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.sources.report import ReportView
-from mnemoscope_gui.pages.sources.wording import short_path
 from mnemoscope_gui.theme import XS, S
 from mnemoscope_gui.widgets.controls import button
 from mnemoscope_gui.widgets.dialogs import Dialog, choose_to_open
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, rule, scrolling
-from mnemoscope_gui.widgets.text import ElidedLabel, label, set_tone, tooltip
+from mnemoscope_gui.widgets.text import ElidedLabel, label, set_tone, short_path, tooltip
 
 Phase = Literal["preview", "importing", "imported"]
 
@@ -46,7 +46,7 @@ class ImportDialog(Dialog):
         self._report = ReportView()
         names = sorted(context.overview.scope_names.items(), key=lambda pair: pair[1].casefold())
         self.scope = _choice(
-            "Project",
+            "Scope",
             ("As the files say", None),
             ("Global", GLOBAL),
             *((name, scope) for scope, name in names if scope != GLOBAL),
@@ -80,6 +80,7 @@ class ImportDialog(Dialog):
         self._dropped: list[Job] = []
         self._phase: Phase = "preview"
         self._in_background = False
+        self._is_first = context.overview.is_empty
         self._next_page = "memories"
         self.resize(600, 560)
         for each in (self.scope, self.dates):
@@ -107,6 +108,13 @@ class ImportDialog(Dialog):
             return
         self._drop_job()
         super().reject()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # Refusing to close, as `reject` does while importing, would keep the application from quitting.
+        if self._phase == "importing":
+            self._step_aside()
+        else:
+            super().closeEvent(event)
 
     def _start(self, title: str, done: Callable[[ImportReport], None], **options: Any) -> None:
         self._drop_job()
@@ -189,6 +197,8 @@ class ImportDialog(Dialog):
         super().reject()
         if self._phase == "imported":
             self._context.go_to("sources", tab="agents")
+        elif self._is_first:
+            self._context.go_to("memories")
 
 
 def _choice(name: str, *options: tuple[str, str | None]) -> QComboBox:

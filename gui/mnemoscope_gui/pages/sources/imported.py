@@ -11,11 +11,10 @@ from mnemoscope.text import counted
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.sources.import_dialog import ImportDialog
 from mnemoscope_gui.pages.sources.report import ReportView
-from mnemoscope_gui.pages.sources.wording import short_path
 from mnemoscope_gui.theme import XS, L, M, S
 from mnemoscope_gui.widgets.controls import EmptyState, Table, button
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, rule, scrolling, splitter
-from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time
+from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time, short_path
 
 
 class ImportedView(QStackedWidget):
@@ -57,7 +56,6 @@ class ImportedView(QStackedWidget):
         hint = "Drop a file, a folder or a ZIP on this window. Its format is recognised by its content."
         self.addWidget(EmptyState("folder-arrow-down-outline", "Nothing is imported yet", hint, *ways_in))
         self.addWidget(splitter(context.state, "sources", (panel(lists), 660), (self._details, 430)))
-        self.setFocusProxy(self.sources)
 
     def refresh(self) -> None:
         self._context.bulk.ask(

@@ -52,7 +52,7 @@ class SourcesPage(Page):
         in_demo = context.path.is_relative_to(demo_path().parents[1])
         note = [panel(row(label(_IN_THE_DEMO, wrap=True), margins=(L, S)), "banner")] if in_demo else []
         self.setLayout(column(top, rule(), *note, (self._stack, 1), gap=0))
-        self.setFocusProxy(self._tabs)
+        self.first_focus = self._tabs
         self._declare_commands()
 
     def refresh(self) -> None:

@@ -19,7 +19,7 @@ from mnemoscope_gui.theme import L, M, S
 from mnemoscope_gui.widgets.controls import EmptyState, Table, button, tool_button
 from mnemoscope_gui.widgets.dialogs import choose_to_open
 from mnemoscope_gui.widgets.layout import STRETCH, column, panel, row, splitter
-from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time, set_tone
+from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time, set_tone, short_path
 
 _KINDS = {
     "folder": ("Shared folder", "folder-sync-outline"),
@@ -60,7 +60,7 @@ class SyncPage(Page):
         self._stack.addWidget(self._split)
         self._stack.addWidget(self._empty)
         self.setLayout(column(self._conflict_bar, (self._stack, 1), gap=0))
-        self.setFocusProxy(self.peer_table)
+        self.first_focus = self.peer_table
 
     def refresh(self) -> None:
         waiting = self.context.overview.pending.get("sync", 0)
@@ -73,34 +73,34 @@ class SyncPage(Page):
 
     def _make_commands(self) -> None:
         self._preview = self.command(
-            "Preview the Merge", partial(self._start, dry_run=True), "P", "eye-outline"
+            "Preview the merge", partial(self._start, dry_run=True), "P", "eye-outline"
         )
-        self._sync = self.command("Sync Now", partial(self._start, dry_run=False), "S", "sync")
+        self._sync = self.command("Sync now", partial(self._start, dry_run=False), "S", "sync")
         self._conflicts = self.command(
-            "Settle Conflicts", lambda: self.context.go_to("inbox", kind="sync"), "C"
+            "Settle conflicts", lambda: self.context.go_to("inbox", kind="sync"), "C"
         )
         self.separate_commands()
         modes = QFileDialog.FileMode
         self._adding = [
             self.command(
-                "Add a Shared Folder…",
+                "Add a shared folder…",
                 partial(self._choose, "Choose a shared folder", modes.Directory),
                 "Ctrl+N",
                 "folder-plus-outline",
             ),
             self.command(
-                "Add a .lino File…",
+                "Add a .lino file…",
                 partial(self._choose, "Choose a .lino log", modes.ExistingFile),
                 icon="file-plus-outline",
             ),
-            self.command("Add a Server…", self._ask_for_server, "Ctrl+Shift+N", "server-plus"),
+            self.command("Add a server…", self._ask_for_server, "Ctrl+Shift+N", "server-plus"),
         ]
         self._token = self.command(
-            "Change the Token…",
+            "Change the token…",
             lambda: self._ask_for_server(self.peer_table.current_value()),
             icon="key-outline",
         )
-        self._remove = self.command("Remove the Peer", self._remove_peer, icon="link-variant-off")
+        self._remove = self.command("Remove the peer", self._remove_peer, icon="link-variant-off")
 
     def _make_detail(self) -> QWidget:
         self._name, self._address = ElidedLabel("", "heading"), ElidedLabel("", "muted", middle=True)
@@ -135,7 +135,7 @@ class SyncPage(Page):
                 self.peer_table.setCurrentItem(item)
         if self._wanted in self._peers:
             self._wanted = ""
-            self.peer_table.setFocus()
+            self.take_focus()
             self._start(dry_run=True)
         self._show_peer()
 
@@ -151,7 +151,7 @@ class SyncPage(Page):
         if not peer:
             return
         self._name.setText(peer.name)
-        self._address.setText(f"{_KINDS[peer.kind][0]}  ·  {peer.address}")
+        self._address.setText(f"{_KINDS[peer.kind][0]}  ·  {short_path(peer.address)}")
         self._state.setText(peer.state)
         set_tone(self._state, _tone(peer))
         self._when.setText("" if peer.synced is None else f"Last synced {local_time(peer.synced)}")

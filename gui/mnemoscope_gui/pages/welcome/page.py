@@ -71,10 +71,9 @@ class WelcomePage(Page):
             margins=(XL, XL, XL, L),
         )
         self.setLayout(column(scrolling(body)))
-        self.setFocusProxy(self.found)
-        self.command("Import what is ticked", self.found.import_ticked, "Ctrl+Return")
+        self.first_focus = self.found.tree
+        self.command("Import what is ticked", self.found.import_ticked, ("Ctrl+Return", "Ctrl+Enter"))
         self.command("Look for agent memory again", self.found.search)
-        self.command("Connect an agent", connect)
 
     def refresh(self) -> None:
         self.found.refresh()

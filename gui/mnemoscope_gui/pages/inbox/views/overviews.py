@@ -45,7 +45,7 @@ class ManyView(_ReadOnlyView):
 class DecidedView(_ReadOnlyView):
     def show_item(self, item: Item) -> None:
         outcome = item.result.get("summary", item.choice)
-        self._summary.setText(f"{outcome}, on {local_time(item.closed or item.opened)}.")
+        self._summary.setText(f"{outcome}, on {local_time(item.closed or item.opened)}. It was offered as:")
         self._text.setFont(theme.code_font() if item.kind in ("skill", "write-back") else self.font())
         self._text.show_text(item.preview or item.title)
 
