@@ -9,7 +9,7 @@ from pathlib import Path
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources.decoding import text_of
 from mnemoscope.sources.source_file import SourceFile
-from mnemoscope.store.scopes import project_of
+from mnemoscope.store.scopes import project_of, project_of_recorded
 from mnemoscope.values import GLOBAL
 
 INSTRUCTION_NAME = re.compile(r"(claude|agents?|gemini)(\.(local|override))?\.md\b", re.IGNORECASE)
@@ -80,7 +80,7 @@ def _project_behind(folder: Path) -> str:
     """The project of a folder that Claude Code named after it, with dashes for all other signs."""
     found = next(_folders_named(Path(folder.anchor), folder.name, _slug(folder.anchor)), None)
     working = str(found) if found else next(_working_folders(folder), "")
-    return project_of(working) if working else folder.name
+    return project_of_recorded(working) if working else folder.name
 
 
 def _working_folders(folder: Path) -> Iterator[str]:
