@@ -54,7 +54,9 @@ def list_sources(session: Session) -> None:
 
 
 def _source_lines(source: registry.Source) -> Iterator[str]:
-    marks = "".join(f", {name}" for name in ("watched", "missing", "undone") if getattr(source, name))
+    marks = "".join(
+        f", {name}" for name in ("watched", "missing", "undone", "unfinished") if getattr(source, name)
+    )
     yield source.path
     yield f"  {counted(source.memories, 'memory')}, last read {to_iso(int(source.read))}{marks}"
     yield from report_details(source.report)

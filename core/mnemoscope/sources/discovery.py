@@ -108,7 +108,8 @@ def outermost(paths: Iterable[Path]) -> list[Path]:
 
 def already_imported(store: Store, paths: Iterable[Path]) -> set[Path]:
     """Those that are a source of the store, or lie inside one."""
-    sources = {Path(os.path.realpath(each.path)) for each in registry.sources(store) if not each.undone}
+    whole = (each for each in registry.sources(store) if not (each.undone or each.unfinished))
+    sources = {Path(os.path.realpath(each.path)) for each in whole}
     real = {path: Path(os.path.realpath(path)) for path in paths}
     return {path for path, place in real.items() if not sources.isdisjoint((place, *place.parents))}
 

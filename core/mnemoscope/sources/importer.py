@@ -54,7 +54,10 @@ def import_paths(
         for origin in origins:
             _try_start(origin, replace(target, dry_run=True))
     found = [(origin, path) for origin in origins for path in origin.files(store)]
-    report = Run(target, Recorder(store, target.action, origins, watch=watch)).read(found)
+    recorder = Recorder(store, target.action, origins, watch=watch)
+    report = Run(target, recorder).read(found)
+    if not dry_run:
+        recorder.close()
     if not report.formats and not report.warnings:
         report.warnings.append(f"Nothing there is in a format that Mnemoscope reads. {formats.HINT}")
     return report

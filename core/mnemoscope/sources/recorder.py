@@ -69,6 +69,12 @@ class Recorder:
         if self._origins:
             self._write_import()
 
+    def close(self) -> None:
+        """Note that every source was read to its end."""
+        with self._store.writing():
+            paths = [(storable(str(origin.path)),) for origin in self._origins]
+            self._store.execute_many("UPDATE sources SET unfinished = 0 WHERE path = ?", paths)
+
     def _write_file(self, reading: FileReading) -> None:
         report = ImportReport()
         if reading.resumed:
@@ -97,8 +103,8 @@ class Recorder:
         changed = bool(store.value("SELECT 1 FROM journal WHERE action = ?1 LIMIT 1", (self._action,)))
         changed = changed or merges.size(store, self._action) > 0
         store.execute_many(
-            "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET scope = ?2,"
-            " date_order = ?3, watched = watched OR ?4, action = iif(?7, ?5, action), imported = ?6",
+            "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1) ON CONFLICT DO UPDATE SET scope = ?2,"
+            " unfinished = 1, date_order = ?3, watched = watched OR ?4, action = iif(?7, ?5, action), imported = ?6",
             [
                 (path, origin.scope, origin.date_order, self._watch, self._action, now, changed)
                 for path, origin in zip(paths, self._origins, strict=True)

@@ -38,6 +38,8 @@ class Source:
     missing: bool
     """Whether it is gone from the disk. Its memories stay."""
     undone: bool
+    unfinished: bool
+    """Whether its import is running or was stopped, with no watching to go on from there."""
     report: ImportReport
     """The sum of the latest reading of each file."""
 
@@ -47,7 +49,7 @@ class Source:
         return report.added + report.repeated + report.revised + report.unchanged + report.conflicts
 
     def to_json(self) -> dict[str, Any]:
-        flags = {"watched": self.watched, "missing": self.missing, "undone": self.undone}
+        flags = {name: getattr(self, name) for name in ("watched", "missing", "undone", "unfinished")}
         times = {"imported": to_iso(self.imported), "read": to_iso(self.read)}
         return {"path": self.path} | times | flags | self.report.to_json()
 
@@ -69,16 +71,15 @@ def sources(store: Store) -> list[Source]:
     """The latest import first."""
     found = []
     with store.reading():
-        sql = "SELECT path, imported, watched, action FROM sources ORDER BY imported DESC, path"
-        for path, imported, watched, action in store.query(sql):
+        sql = "SELECT path, imported, watched, action, unfinished FROM sources ORDER BY imported DESC, path"
+        for path, imported, watched, action, unfinished in store.query(sql):
             total = ImportReport()
             for report in files_of(store, path).values():
                 total.include(report)
             read = store.value("SELECT max(read) FROM source_files WHERE source = ?", (path,)) or imported
             missing = stamp_of(Path(path)) == NO_FILE
-            found.append(
-                Source(path, imported, read, bool(watched), missing, is_undone(store, action), total)
-            )
+            flags = (bool(watched), missing, is_undone(store, action), bool(unfinished and not watched))
+            found.append(Source(path, imported, read, *flags, total))
     return found
 
 

@@ -8,7 +8,8 @@ CREATE TABLE sources (
     date_order TEXT,
     watched INTEGER NOT NULL DEFAULT 0,
     action TEXT NOT NULL,         -- of the latest import that changed something
-    imported REAL NOT NULL
+    imported REAL NOT NULL,
+    unfinished INTEGER NOT NULL   -- its latest import is running, or was stopped
 ) WITHOUT ROWID;
 
 CREATE TABLE imports (action TEXT PRIMARY KEY, at REAL NOT NULL, paths TEXT NOT NULL, counts TEXT NOT NULL);
