@@ -92,6 +92,8 @@ class FoundList(QStackedWidget):
         if unreadable := [each for each in found if each.problem]:
             self.tree.addTopLevelItem(self._group("Cannot be imported", unreadable, cleared))
         self.tree.expandAll()
+        if first := self.tree.topLevelItem(0):  # with no row selected, nothing would show the focus
+            self.tree.setCurrentItem(first)
         self.tree.verticalScrollBar().setValue(place)
         self._show_ticks()
 
