@@ -166,10 +166,11 @@ def test_an_embedder_that_cannot_load_says_why(open_window, store, home, monkeyp
     assert (str(home / "nowhere") in shown_text(card), store.settings.recall.embedder) == (True, "minilm")
 
 
-def test_a_source_with_no_file_read_says_so(open_window, store, tmp_path):
-    (tmp_path / "notes").mkdir()
-    (note := tmp_path / "notes/CLAUDE.md").write_text("- Use pnpm\n")
-    (tmp_path / "unread").mkdir()
-    import_paths(store, [note, tmp_path / "unread"])
-    table = open_window("sources").page.imported.sources
-    assert [table.topLevelItem(place).text(3) for place in range(2)] == ["Read once", "Nothing read"]
+def test_a_source_whose_import_did_not_finish_says_so(open_window, store, tmp_path):
+    (note := tmp_path / "CLAUDE.md").write_text("- Use pnpm\n")
+    import_paths(store, [note])
+    with store.writing():
+        store.execute("UPDATE sources SET unfinished = 1")
+    window = open_window("sources")
+    assert window.page.imported.sources.topLevelItem(0).text(3) == "Unfinished"
+    assert "read it again to add the rest" in shown_text(window.page)

@@ -133,7 +133,8 @@ class ImportedView(QStackedWidget):
         )
         trouble = "Its import was undone. Read it again to bring it back. " * source.undone
         trouble += "It is no longer on this computer. Nothing that came from it is lost." * source.missing
-        trouble += "No file of it was read. If its import was stopped, read it again." * _is_unread(source)
+        if source.unfinished and not trouble:
+            trouble = "Its import has not finished. If it was stopped, read it again to add the rest."
         self._trouble.setText(trouble)
         self._trouble.setVisible(bool(trouble))
         self._watch.setChecked(source.watched)
@@ -150,14 +151,10 @@ def _state(source: Source) -> str:
         "Undone": source.undone,
         "Gone": source.missing,
         "Watched": source.watched,
-        "Nothing read": _is_unread(source),
+        "Unfinished": source.unfinished,
     }
     state = next(filter(states.get, states), "Read once")
     return f"{state}, {counted(len(warnings), 'warning')}" if (warnings := source.report.warnings) else state
-
-
-def _is_unread(source: Source) -> bool:
-    return not (source.report.formats or source.report.skipped or source.undone or source.missing)
 
 
 def _what(past: PastImport) -> str:
