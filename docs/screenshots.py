@@ -21,12 +21,10 @@ IMAGES = Path(__file__).parent / "images"
 
 
 def settle(window: MainWindow) -> None:
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.6:
+    not_before = time.monotonic() + 1
+    while time.monotonic() < not_before or not window.context.is_idle():
         QApplication.processEvents()
         time.sleep(0.005)
-        if not window.context.is_idle():
-            quiet_since = time.monotonic()
 
 
 def main() -> None:

@@ -104,7 +104,8 @@ class Recorder:
         changed = changed or merges.size(store, self._action) > 0
         store.execute_many(
             "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, ?5, ?6, 1) ON CONFLICT DO UPDATE SET scope = ?2,"
-            " unfinished = 1, date_order = ?3, watched = watched OR ?4, action = iif(?7, ?5, action), imported = ?6",
+            " unfinished = 1, date_order = ?3, watched = watched OR ?4,"
+            " action = iif(?7, ?5, action), imported = ?6",
             [
                 (path, origin.scope, origin.date_order, self._watch, self._action, now, changed)
                 for path, origin in zip(paths, self._origins, strict=True)

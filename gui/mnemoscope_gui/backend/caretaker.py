@@ -41,7 +41,9 @@ class Caretaker(QObject):
 
     def _start(self, due: list[str]) -> None:
         if due and not self._context.jobs:
-            self._context.start_job("Background work", upkeep.run_due, done=self._finished, failed=self._failed)
+            self._context.start_job(
+                "Background work", upkeep.run_due, done=self._finished, failed=self._failed
+            )
 
     def _finished(self, report: upkeep.StepReport) -> None:
         self._not_before = time.monotonic() + _REST
