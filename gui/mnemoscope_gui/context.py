@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_POLL_EVERY_MS = 200
+_POLL_EVERY_MS, _POLL_DURING_WORK_MS = 200, 750
+_LARGE_STORE = 100_000
 
 
 def window_state() -> QSettings:
@@ -60,6 +61,8 @@ class Context(QObject):
         self._timer = QTimer(self, interval=_POLL_EVERY_MS)
         self._timer.timeout.connect(self._poll_unless_waiting)
         self._timer.start()
+        if first.stats.memories >= _LARGE_STORE:  # it loads while the first page is being built
+            self.browse(lambda browser: len(browser.population()), lambda _: None, key=self)
 
     def write(
         self,
@@ -173,6 +176,9 @@ class Context(QObject):
         self._poll()
 
     def _poll_unless_waiting(self) -> None:
+        # A job changes the store all the time, and each refresh of a large one costs a frame.
+        busy = self.jobs and self.overview.stats.memories >= _LARGE_STORE
+        self._timer.setInterval(_POLL_DURING_WORK_MS if busy else _POLL_EVERY_MS)
         if not self.reads.unanswered:
             self._poll()
 

@@ -129,8 +129,7 @@ class Population:
         else:
             values = _decayed(sums, day)
             _redo_unfinished(values, sums, day, hindsight)
-        if not hindsight:
-            known = sums.earliest <= day
+        if not hindsight and not (known := sums.earliest <= day).all():
             with np.errstate(invalid="ignore"):  # 0 / 0 is NaN, and much quicker than assigning by a mask
                 values *= known
                 values /= known
@@ -223,7 +222,10 @@ def _decayed(sums: _Sums, day: np.float32) -> Array:
     for start in range(0, len(values), _CHUNK):
         part = slice(start, start + _CHUNK)
         # The floor keeps the result a normal float: denormal ones are a hundred times slower.
-        support = np.exp(np.clip((sums.latest[part] - day) * sums.rate[part], -60, 0)) * sums.support[part]
+        support = sums.latest[part] - day
+        support *= sums.rate[part]
+        np.exp(support.clip(-60, 0, out=support), out=support)
+        support *= sums.support[part]
         np.multiply(model.share(support, sums.against[part]), sums.factor[part], out=values[part])
     return values
 

@@ -185,3 +185,13 @@ def test_closing_the_window_saves_an_edit_in_progress(open_window, store, ids):
     type_text(window, " or yarn")
     window.close()
     assert memories.get(store, ids[0]).text == TEXTS[0] + " or yarn"
+
+
+@pytest.mark.parametrize("seconds_ago", [0, 150])
+def test_a_newcomer_does_not_join_the_selection(open_window, store, ids, clock, seconds_ago):
+    window = open_window()
+    press(window, "Ctrl+A")
+    remember(store, "A newcomer arrives", at=clock() - seconds_ago)
+    wait_until(lambda: len(rows(window)) == 4)
+    press(window, "A")
+    assert rows(window) == ["A newcomer arrives"]

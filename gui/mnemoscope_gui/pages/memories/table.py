@@ -69,7 +69,7 @@ class MemoryTable(QTableView):
             self.currentIndex().row(),
             self.verticalScrollBar().value(),
         )
-        selected = self.selected_numbers() if in_place else numbers[:0]
+        selected = self._selected_ranges_in(numbers) if in_place else []
         self._restoring = True
         self.selectionModel().reset()
         self.rows.show(numbers, records)
@@ -136,16 +136,22 @@ class MemoryTable(QTableView):
         places = np.flatnonzero(self.rows.numbers == (number or 0))
         return int(places[0]) if len(places) else None
 
-    def _select(self, numbers: Array) -> None:
-        if len(numbers) < 2:
-            return
-        edges = np.flatnonzero(
-            np.diff(np.isin(self.rows.numbers, numbers, kind="table"), prepend=False, append=False)
-        )
+    def _selected_ranges_in(self, numbers: Array) -> list[tuple[int, int]]:
+        """Where the selected memories stand in another listing, if there are several."""
+        shift = len(numbers) - len(self.rows.numbers)
+        if self.selected_count() < 2:
+            return []
+        if shift >= 0 and np.array_equal(numbers[shift:], self.rows.numbers):  # newcomers on top
+            return [(first + shift, last + shift) for first, last in self._selected_ranges()]
+        selected = np.isin(numbers, self.selected_numbers(), kind="table")
+        edges = np.flatnonzero(np.diff(selected, prepend=False, append=False))
+        return [(start, end - 1) for start, end in edges.reshape(-1, 2)[:_MOST_RANGES].tolist()]
+
+    def _select(self, ranges: list[tuple[int, int]]) -> None:
         selection = QItemSelection()
-        for start, end in edges.reshape(-1, 2)[:_MOST_RANGES].tolist():
-            selection.select(self.rows.index(start, 0), self.rows.index(end - 1, len(COLUMNS) - 1))
-        if len(edges):
+        for first, last in ranges:
+            selection.select(self.rows.index(first, 0), self.rows.index(last, len(COLUMNS) - 1))
+        if ranges:
             self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _set_up_header(self) -> None:
