@@ -129,10 +129,8 @@ class Population:
         else:
             values = _decayed(sums, day)
             _redo_unfinished(values, sums, day, hindsight)
-        if not hindsight and not (known := sums.earliest <= day).all():
-            with np.errstate(invalid="ignore"):  # 0 / 0 is NaN, and much quicker than assigning by a mask
-                values *= known
-                values /= known
+        if not hindsight:
+            _blank_unborn(values, sums, day)
         return values
 
     def freshness(self, at: float, settings: ConfidenceSettings) -> Array:
@@ -230,9 +228,19 @@ def _decayed(sums: _Sums, day: np.float32) -> Array:
     return values
 
 
+def _blank_unborn(values: Array, sums: _Sums, day: np.float32) -> None:
+    # The root of a negative age is NaN, which is several times quicker than assigning by a mask.
+    with np.errstate(invalid="ignore"):
+        for start in range(0, len(values), _CHUNK):
+            roots = np.sqrt(day - sums.earliest[start : start + _CHUNK])
+            roots *= 0
+            values[start : start + _CHUNK] += roots
+
+
 def _redo_unfinished(values: Array, sums: _Sums, day: np.float32, hindsight: bool) -> None:
     """A sum holds only from its latest piece on, so earlier dates are added up from the pieces."""
-    unfinished = np.flatnonzero(sums.latest[sums.spread["row"]] > day)
+    begun = hindsight | (sums.earliest[sums.spread["row"]] <= day)
+    unfinished = np.flatnonzero(begun & (sums.latest[sums.spread["row"]] > day))
     if not len(unfinished):
         return
     pieces = {name: column[unfinished] for name, column in sums.spread.items()}

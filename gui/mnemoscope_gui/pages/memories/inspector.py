@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mnemoscope.browse.inspection import Inspection, inspect
@@ -35,6 +35,9 @@ class Inspector(QStackedWidget):
         self._number: int | None = None
         self._selected = 0
         self._drawn_from: object = None
+        # Text and plots together take longer than a frame, so the plots follow in the next.
+        self._drawing = QTimer(self, singleShot=True, interval=0)
+        self._drawing.timeout.connect(self._draw_reasons)
         self._editing: Inspection | None = None
         self.text = TextBox("Text of the memory", role="lead", most_lines=5)
         self._editor_panel = self._make_editor()
@@ -162,6 +165,12 @@ class Inspector(QStackedWidget):
         self._about.setText(" · ".join(_notes(inspection)))
         self._about.setVisible(bool(self._about.text()))
         self._show_review(inspection)
+        self._drawing.start()
+
+    def _draw_reasons(self) -> None:
+        if (inspection := self.shown) is None:
+            return
+        record, settings = inspection.record, self._context.overview.settings.confidence
         series = [Series(record.text, inspection.timeline, settings, events=inspection.explanation.history)]
         if self._commands.overlay.isChecked():
             other = replace(
