@@ -220,7 +220,7 @@ def _decayed(sums: _Sums, day: np.float32) -> Array:
     for start in range(0, len(values), _CHUNK):
         part = slice(start, start + _CHUNK)
         # The floor keeps the result a normal float: denormal ones are a hundred times slower.
-        support = sums.latest[part] - day
+        support: Array = sums.latest[part] - day
         support *= sums.rate[part]
         np.exp(support.clip(-60, 0, out=support), out=support)
         support *= sums.support[part]

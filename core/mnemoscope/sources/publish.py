@@ -34,7 +34,7 @@ def offer(store: Store, path: Path, scope: str | None = None) -> Item | None:
         return queue.get(store, item_id)
     if section_in(decode(read_if_there(real) or b"")):
         return None
-    other = "" if chosen == GLOBAL else " For the global facts, give --scope global."
+    other = "" if chosen == GLOBAL else " For the global facts, choose the scope `global`."
     raise InvalidInputError(
         f"The scope {chosen} has no approved fact that the file lacks. Pin or vote up some first.{other}"
     )

@@ -72,7 +72,8 @@ class Client:
             return NoSuchRouteError(f"{self.address} has no route {route}, so it is no memory server.")
         if status == 401:
             return UnavailableError(
-                f"{self.address} needs its token, and got none or a wrong one. Give it with --token."
+                f"{self.address} needs its token, and got none or a wrong one."
+                " Give it with --token, or on the Sync page."
             )
         reason: Any = answer[:1000].decode(errors="replace")
         with suppress(ValueError, TypeError, KeyError, RecursionError):
