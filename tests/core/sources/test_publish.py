@@ -85,7 +85,7 @@ def test_a_skipped_section_returns_only_when_asked_for(store, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "scope", "message"),
     [
-        ("AGENTS.md", "", None, "--scope global"),
+        ("AGENTS.md", "", None, "the scope `global`"),
         ("AGENTS.md", f"{BEGIN}\nMine\n", "global", "without its partner"),
         ("settings.json", "{}", "global", "Markdown file"),
     ],
