@@ -25,6 +25,10 @@ class Page(QWidget):
     def reveal(self, **wanted: Any) -> None:
         """Show what another page pointed at with `Context.go_to`."""
 
+    def unsaved_edits(self) -> int:
+        """How many things hold typing that closing the window would lose."""
+        return 0
+
     def take_focus(self) -> None:
         if self.isHidden():  # a late answer must not take the keyboard from the page that is open now
             return

@@ -98,7 +98,7 @@ class Menus(QObject):
         self._add(menu, "Back up the store…", self._files.back_up)
         self._add(menu, "Restore a backup…", self._files.restore)
         menu.addSeparator()
-        self._add(menu, "Close the window", self._window.close, "Ctrl+Q", "Ctrl+W")
+        self._add(menu, "Close the window", self._window.ask_to_close, "Ctrl+Q", "Ctrl+W")
 
     def _add_view_menu(self) -> None:
         menu = self._menu("&View")

@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from mnemoscope.overview import Overview
 from mnemoscope.paths import default_store
+from mnemoscope.text import counted
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages import PAGES, make_page
 from mnemoscope_gui.pages.base import Page
 from mnemoscope_gui.shell.menus import Menus
 from mnemoscope_gui.shell.messages import Banner, Footer
 from mnemoscope_gui.shell.sidebar import Sidebar
+from mnemoscope_gui.widgets.dialogs import Dialog
 from mnemoscope_gui.widgets.layout import column, panel, row
+from mnemoscope_gui.widgets.text import label
 
 _ROOM_FOR_FRAME = QSize(8, 40)
 
@@ -71,12 +74,35 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         self.context.go_to("sources", paths=paths)
 
+    def ask_to_close(self) -> None:
+        if not self._offer_to_keep_edits():
+            self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Only a person is asked: a signal must end the program with nobody there to answer.
+        if event.spontaneous() and self._offer_to_keep_edits():
+            event.ignore()
+            return
         self.context.state.setValue("window/geometry", self.saveGeometry())
         self.context.state.setValue("window/page", self.page_name)
         self.context.close()
         super().closeEvent(event)
         self.closed.emit()
+
+    def _offer_to_keep_edits(self) -> bool:
+        """False if there are none. Typing is in no journal, so undo could not bring it back."""
+        for name, page in self._pages.items():
+            if count := page.unsaved_edits():
+                self.open_page(name)
+                loss = f"You edited {counted(count, 'item')} here without deciding. Closing loses that."
+                dialog = Dialog(
+                    self, "Discard your edits?", "Discard and close", label(loss, wrap=True), danger=True
+                )
+                dialog.cancel.setText("Keep editing")
+                dialog.accepted.connect(self.close)
+                dialog.open()
+                return True
+        return False
 
     def _choose_in_sidebar(self, name: str) -> None:
         by_keyboard = self.sidebar.pages.hasFocus()

@@ -7,7 +7,7 @@ from mnemoscope.curation import edits
 from mnemoscope.review import queue
 from mnemoscope.sources.importer import import_paths
 from mnemoscope.store import Store, memories
-from tests.gui.driving import click, press, settle, shown_text, type_text
+from tests.gui.driving import click, open_dialog, press, settle, shown_text, type_text
 from tests.support import remember
 
 LOG = 'demo_memory\n  event "e1"\n    kind "message"\n    content "Timeout is {} seconds"\n'
@@ -108,3 +108,24 @@ def test_typing_is_kept_while_other_items_are_looked_at(open_window, store, conf
     assert "Timeout is 45 seconds, at most" in texts(store)
     assert [text for text in texts(store) if text.endswith("the discount")]
     assert len(queue.pending(store)) == 1
+
+
+def test_closing_the_window_asks_before_typing_is_lost(open_window, store, conflict):
+    window = open_window("inbox")
+    press(window, "E")
+    type_text(window, ", at most")
+    window.open_page("memories")
+    press(window, "Ctrl+Q")
+    assert "You edited 1 item" in shown_text(open_dialog(window))
+    click(window, "Keep editing")
+    assert "at most" in shown_text(window.page.pane)
+    press(window, "Ctrl+Q")
+    open_dialog(window).confirm.click()
+    assert not window.isVisible()
+    assert len(queue.pending(store)) == 1
+
+
+def test_with_no_typing_the_window_closes_at_once(open_window, conflict):
+    window = open_window("inbox")
+    window.ask_to_close()
+    assert not window.isVisible()

@@ -73,6 +73,9 @@ class DecisionPane(QWidget):
         if any(item.id in decided for item in self.items):
             self.items = ()
 
+    def edited_items(self) -> int:
+        return len(self._drafts) + self._is_edited()
+
     def press(self, key: str) -> None:
         """`key` is a choice's key, or "primary"."""
         if (view := self.view) is None:

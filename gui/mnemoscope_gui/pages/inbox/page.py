@@ -84,6 +84,9 @@ class InboxPage(Page):
         self.kinds.setCurrentIndex(self.kinds.findData(wanted["kind"]) if "kind" in wanted else 0)
         self._ask()
 
+    def unsaved_edits(self) -> int:
+        return self.pane.edited_items()
+
     def _add_commands(self) -> None:
         for text, key in _KEYS.items():
             self.command(text, partial(self.pane.press, key), key).setAutoRepeat(False)
