@@ -14,12 +14,20 @@ _PICTURES = "\u2600-\u27bf\U0001f300-\U0001faff"
 _SPECIAL = re.compile(f"([{_UNSPACED}]+)|[{_INDIC}]+|[{_PICTURES}]")
 _LANGUAGE_NAME = re.compile(r"(?<![\w+#])([A-Za-z])(\+\+|#)(?![A-Za-z+#])")
 _TOKEN = re.compile(r"[^\W_]+")
+_HUMP = re.compile("[A-Z](?:(?<=[a-z].)|(?<=[A-Z]{3})[a-z]{2})")
+_NAME = re.compile(
+    r"(?<![^\W_])(?=[A-Za-z]{0,60}?(?:[a-z][A-Z]|[A-Z]{3}[a-z]{2}))[A-Za-z]{4,64}(?=\d{0,3}(?![^\W_]))"
+)
+_NAME_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Someone who asks about Java, git or types does not mean these.
+_ONE_WORD = frozenset(("JavaScript", "TypeScript", "GitHub", "GitLab"))
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 
 
 def indexed(text: str) -> str:
     """The form of `text` that goes into the `keywords` table."""
-    return _prepared(text, whole=True)
+    parts = _parts_of_names(text) if _HUMP.search(text) else []
+    return " ".join([_prepared(text, whole=True), *parts])
 
 
 def terms(query: str) -> list[str]:
@@ -41,6 +49,13 @@ def phrase(words: str, *, prefix: bool = False) -> str:
     if prefix and not operands[-1].endswith("*"):
         operands[-1] += "*"
     return " + ".join(operands)
+
+
+def _parts_of_names(text: str) -> list[str]:
+    """The words within names such as `getUserById`. They follow the text, so that its phrases stay whole."""
+    names = dict.fromkeys(_NAME.findall(text))
+    split = (_NAME_PART.findall(name) for name in names if name not in _ONE_WORD)
+    return [part for parts in split for part in parts if len(part) > 1]
 
 
 def _tokens(query: str) -> list[str]:

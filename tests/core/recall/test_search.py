@@ -26,6 +26,9 @@ def texts(store, query, embedder=None, **options):
     ("query", "text"),
     [
         ("备份", "每天凌晨三点数据库会自动备份到异地机房"),
+        ("invoice total", "Never call computeInvoiceTotal twice"),
+        ("computeInvoiceTotal", "Never call computeInvoiceTotal twice"),
+        ("gateway", "Wrap SMTPGateway in a retry"),
         ("C++", "The engine is written in C++"),
         ("C#", "The launcher is written in C#"),
         ("what's", "Ask what's changed before a release"),
