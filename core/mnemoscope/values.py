@@ -56,6 +56,8 @@ class Statement:
     """The words that it was drawn from, when they differ from the text."""
     ref: str = ""
     """Its identity in the source, unique across files. A ref that was stored before adds nothing."""
+    ref_group: str = ""
+    """A part of `ref` that its neighbours share, which lets the indexes keep them together."""
     details: Mapping[str, str] = field(default_factory=dict)
     """Named extras. A tool call has `tool`, `inputs`, `outputs`, `outcome` (ok, failed, refused,
     cancelled or unknown) and, where they apply, `command`, `purpose` and `path`."""

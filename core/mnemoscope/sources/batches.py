@@ -22,6 +22,7 @@ _BATCH_CHARACTERS = 8_000_000
 _STORED_PER_SORTED = 16
 _MOST_SORTED = 64_000
 _SHARED_DIGITS = 4
+_GROUP_DIGITS = 3
 
 
 def reason_for(refused: Statement, error: InvalidInputError) -> str:
@@ -32,9 +33,15 @@ def reason_for(refused: Statement, error: InvalidInputError) -> str:
 
 
 def _ref_of(statement: Statement, ref: str) -> str:
-    """A digest of `ref`. A fact's starts as its id will, so that one sorting suits the indexes of both."""
+    """A digest of `ref`, which is also an episode's id. Its first digits suit the indexes.
+
+    A fact's are those of its id, so that one sorting serves both. Episodes cannot be sorted, so neighbours
+    share theirs, and a batch dirties a few pages of each index rather than one for every row.
+    """
     key = text_key(statement.kind, statement.scope, statement.text) if statement.kind in TIER_OF else None
-    return key[:_SHARED_DIGITS] + digest(ref)[_SHARED_DIGITS:] if key else digest(ref)
+    group = statement.ref_group if statement.ref else statement.conversation
+    start = key[:_SHARED_DIGITS] if key else group and digest(group)[:_GROUP_DIGITS]
+    return start + digest(ref)[len(start) :]
 
 
 class Batches:

@@ -36,6 +36,7 @@ _SUBJECTS = ("pattern", "query", "url", "skill", "description", "subject", "name
 @dataclass(slots=True)
 class _Episode:
     ref: str
+    hour: str
     offset: int
     at: float
     conversation: str
@@ -59,6 +60,7 @@ class Transcript:
         self._calls: dict[str, _Episode] = {}
         self._offset = source.offset
         self._time: Any = None
+        self._hour = ""
         self._at = source.modified
 
     def read(self, take: Callable[[Row], None]) -> Iterator[Item]:
@@ -89,6 +91,7 @@ class Transcript:
     def move_to(self, time: Any) -> None:
         """A row with no readable time takes that of the one before."""
         self._time = time or self._time
+        self._hour = text_of(time)[: len("2025-01-31T23")]
 
     def say(self, ref: str, speaker: str, text: str, source: Source) -> None:
         if text := text.strip():
@@ -135,7 +138,9 @@ class Transcript:
             details["agent"] = self.agent
         self._at = moments.time_in(self._source, self._time) or self._at
         conversation = self.conversation or self._source.name.removesuffix(".jsonl")
-        episode = _Episode(ref, self._offset, self._at, conversation, kind, text, source, speaker, details)
+        episode = _Episode(
+            ref, self._hour, self._offset, self._at, conversation, kind, text, source, speaker, details
+        )
         self._queue.append(episode)
         return episode
 
@@ -150,6 +155,7 @@ class Transcript:
             conversation=episode.conversation,
             origin=self._source.origin,
             ref=episode.ref,
+            ref_group=episode.hour,  # not the conversation: a resumed one repeats rows of another
             details=episode.details,
         )
 

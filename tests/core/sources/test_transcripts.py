@@ -205,3 +205,14 @@ def test_a_codex_rollout_gives_each_message_once_and_each_outcome(store, read, p
     ]
     assert {(each.scope, each.conversation) for each in stored(store)} == {("/w/shop", "t1")}
     assert read(ROLLOUT, "copy.jsonl").added == 0
+
+
+def test_the_ids_of_one_hour_lie_together_in_the_indexes_even_in_a_resumed_session(store, read):
+    hours = [
+        [row("user", f"step {n}", timestamp=f"2026-02-01T{hour}:{n:02}:00Z") for n in range(20)]
+        for hour in (10, 11)
+    ]
+    read(lines(*hours[0], *hours[1]))
+    assert len({each.id[:3] for each in stored(store)}) == 2
+    resumed = read(lines(*(each | {"sessionId": "s2"} for each in hours[1])), "resumed.jsonl")
+    assert (resumed.added, resumed.unchanged) == (0, 20)

@@ -35,6 +35,7 @@ class Chat:
             conversation=self.id,
             origin=self.origin,
             ref=f"{self.format}:{self.id}:{turn}",
+            ref_group=self.id,
             details={"title": self.title},
         )
 
