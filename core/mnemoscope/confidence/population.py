@@ -31,9 +31,10 @@ class _Sums:
     rate: Array
     support: Array
     against: Array
-    factor: Array
+    contested: Array
+    """The rows that are."""
     spread: Columns
-    """The pieces of the memories whose evidence came at several times."""
+    """The pieces of the memories whose evidence came at several times, with their `latest` and `rate`."""
 
 
 @dataclass(frozen=True)
@@ -125,12 +126,12 @@ class Population:
         if settings.strategy == "fixed-rate":
             up, down = self.votes(np.inf if hindsight else at)
             values = np.clip(model.unclamped_fixed_rate(up * 1.0, down * 1.0), 0, 1).astype(np.float32)
-            values *= sums.factor
+            if not hindsight:
+                values[sums.earliest > day] = np.nan
         else:
-            values = _decayed(sums, day)
+            values = _decayed(sums, day, hindsight)
             _redo_unfinished(values, sums, day, hindsight)
-        if not hindsight:
-            _blank_unborn(values, sums, day)
+        values[sums.contested] *= settings.contested_factor
         return values
 
     def freshness(self, at: float, settings: ConfidenceSettings) -> Array:
@@ -195,17 +196,11 @@ def _sum_up(traits: Columns, pieces: Columns, settings: ConfidenceSettings) -> _
     down = pieces["sort"] >= evidence.DOWN
     weighed = {"row": row, "day": day, "support": weight * ~down, "against": weight * down}
     support, against = _totals(weighed, row, size, latest[row], rate[row])
-    factor = np.where(traits["contested"], np.float32(settings.contested_factor), np.float32(1))
-    spread = np.flatnonzero((earliest < latest)[row])
+    several = np.flatnonzero((earliest < latest)[row])
+    spread = {name: each[several] for name, each in weighed.items()}
+    spread |= {"latest": latest[spread["row"]], "rate": rate[spread["row"]]}
     return _Sums(
-        origin,
-        earliest,
-        latest,
-        rate,
-        support,
-        against,
-        factor,
-        {name: each[spread] for name, each in weighed.items()},
+        origin, earliest, latest, rate, support, against, np.flatnonzero(traits["contested"]), spread
     )
 
 
@@ -215,39 +210,33 @@ def _totals(pieces: Columns, owner: Array, size: int, day: Any, rate: Array) -> 
     return support.astype(np.float32), against.astype(np.float32)
 
 
-def _decayed(sums: _Sums, day: np.float32) -> Array:
+def _decayed(sums: _Sums, day: np.float32, hindsight: bool) -> Array:
+    """Without `hindsight`, a row with evidence after `day` is NaN."""
     values = np.empty(len(sums.support), np.float32)
-    for start in range(0, len(values), _CHUNK):
-        part = slice(start, start + _CHUNK)
-        # The floor keeps the result a normal float: denormal ones are a hundred times slower.
-        support: Array = sums.latest[part] - day
-        support *= sums.rate[part]
-        np.exp(support.clip(-60, 0, out=support), out=support)
-        support *= sums.support[part]
-        np.multiply(model.share(support, sums.against[part]), sums.factor[part], out=values[part])
-    return values
-
-
-def _blank_unborn(values: Array, sums: _Sums, day: np.float32) -> None:
-    # The root of a negative age is NaN, which is several times quicker than assigning by a mask.
     with np.errstate(invalid="ignore"):
         for start in range(0, len(values), _CHUNK):
-            roots = np.sqrt(day - sums.earliest[start : start + _CHUNK])
-            roots *= 0
-            values[start : start + _CHUNK] += roots
+            part = slice(start, start + _CHUNK)
+            support: Array = day - sums.latest[part]
+            if not hindsight:
+                # The root of a negative age is NaN, which is several times quicker than assigning by a mask.
+                np.square(np.sqrt(support, out=support), out=support)
+            support *= sums.rate[part]
+            # The limit keeps the result a normal float: denormal ones are a hundred times slower.
+            np.exp(support.clip(0, 60, out=support), out=support)
+            np.divide(sums.support[part], support, out=support)
+            values[part] = model.share(support, sums.against[part])
+    return values
 
 
 def _redo_unfinished(values: Array, sums: _Sums, day: np.float32, hindsight: bool) -> None:
     """A sum holds only from its latest piece on, so earlier dates are added up from the pieces."""
-    begun = hindsight | (sums.earliest[sums.spread["row"]] <= day)
-    unfinished = np.flatnonzero(begun & (sums.latest[sums.spread["row"]] > day))
-    if not len(unfinished):
-        return
-    pieces = {name: column[unfinished] for name, column in sums.spread.items()}
+    spread = sums.spread
+    wanted = spread["latest"] > day
     if not hindsight:
-        known = pieces["day"] <= day
-        pieces |= {name: pieces[name] * known for name in ("support", "against")}
+        wanted &= spread["day"] <= day
+    if not len(places := np.flatnonzero(wanted)):
+        return
+    pieces = {name: column[places] for name, column in spread.items()}
     starts = np.diff(pieces["row"], prepend=-1) != 0  # a row's pieces are adjacent
     rows = pieces["row"][starts]
-    support, against = _totals(pieces, np.cumsum(starts) - 1, len(rows), day, sums.rate[pieces["row"]])
-    values[rows] = model.share(support, against) * sums.factor[rows]
+    values[rows] = model.share(*_totals(pieces, np.cumsum(starts) - 1, len(rows), day, pieces["rate"]))
