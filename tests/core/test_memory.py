@@ -1,3 +1,7 @@
+import inspect
+from datetime import date, datetime
+
+import numpy as np
 import pytest
 
 import mnemoscope
@@ -32,6 +36,69 @@ def test_the_main_job_through_the_api(tmp_path):
 def test_bad_arguments_are_named(bad):
     with Memory.open() as memory, pytest.raises(InvalidInputError, match=str(*bad.values())):
         memory.remember("Use pnpm", **bad)
+
+
+def _takes_arguments(method):
+    return inspect.isfunction(method) and len(inspect.signature(method).parameters) > 1
+
+
+WRONG = {
+    "text": [None, 7, b"x", " "],
+    "query": [None, ["port"], ""],
+    "source": [None, ["user"], "USER"],
+    "scope": [7, ["shop"]],
+    "tags": [7, [7], [None], {"a": "b"}, b"ab"],
+    "at": [[], True, "soon", float("nan"), 10**400],
+    "conversation": [7],
+    "strength": ["1", None, float("nan"), -1],
+    "k": [0, "3", 1.5, True],
+    "budget": ["100", -1, float("inf")],
+    "remaining": ["half", 2],
+    "since": [[], "soon"],
+    "until": [[], "soon"],
+    "as_of": [[], "soon"],
+    "memory_id": [None, 7, b"ab"],
+    "up": ["down", None, -1, []],
+    "recall_id": [7],
+    "used_ids": [None, [7]],
+    "tier": [7, ["episodic"]],
+    "kind": ["facts"],
+    "status": ["gone"],
+    "limit": ["3", -1, 1.5],
+}
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in vars(Memory).items() if name[0] != "_" and _takes_arguments(each)]
+)
+def test_a_wrong_argument_is_named_and_changes_nothing(store, name):
+    memory = Memory(store)
+    fact, recall = memory.remember("Use pnpm"), memory.recall("pnpm").recall_id
+    good = {"text": "Use bun", "query": "pnpm", "memory_id": fact.id, "up": True}
+    good |= {"recall_id": recall, "used_ids": []}
+    method, before = getattr(memory, name), store.db.total_changes()
+    arguments = inspect.signature(method).parameters
+    for argument in arguments:
+        for value in WRONG[argument]:
+            with pytest.raises(InvalidInputError, match=rf"\b{argument}\b"):
+                method(**{each: good[each] for each in arguments if each in good} | {argument: value})
+    assert store.db.total_changes() == before
+
+
+@pytest.mark.parametrize(
+    "bad", [{"path": 7}, {"path": ""}, {"path": "a\0"}, {"clock": 7}, {"clock": datetime.now}]
+)
+def test_a_store_is_not_opened_with_a_wrong_argument(bad):
+    with pytest.raises(InvalidInputError, match=str(*bad)):
+        Memory.open(**bad)
+
+
+def test_numbers_from_numpy_and_lone_strings_are_taken():
+    with Memory.open() as memory:
+        fact = memory.remember("Use pnpm", tags="tools", strength=np.float32(0.5), at=date(2026, 3, 4))
+        found = memory.recall("pnpm", np.int64(3), budget=100.0, until=date(2026, 3, 4))
+        memory.report_usage(found.recall_id, fact.id)
+        assert (memory.feedback(found.hits[0].id, np.True_).up, fact.tags) == (1, ("tools",))
 
 
 def test_every_public_name_exists():
