@@ -11,6 +11,7 @@ from mnemoscope.curation.statements import clean
 from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.sources import bookmarks, formats, walking
 from mnemoscope.sources.batches import Batches
+from mnemoscope.sources.edited_rows import ExportedRows, PlainRows
 from mnemoscope.sources.facts import take_facts
 from mnemoscope.sources.reader import Applied, Bookmark, Exported, Fact, Item, Notice, Skip, Target
 from mnemoscope.sources.recorder import FileReading, Recorder
@@ -108,7 +109,7 @@ class Run:
             reading.bookmark = None
             message = clean(str(error))
             if reading.report.changed_anything:
-                message += " What came before the fault was imported; `undo` takes it back."
+                message += " What came before the fault was imported; undo takes it back."
             if named:
                 raise type(error)(message) from error
             reading.report.skips["file that cannot be read"] += 1
@@ -150,14 +151,19 @@ class Run:
         report, scope = reading.report, reading.origin.scope
         facts: list[Fact] = []
         repeats: Counter[int] = Counter()
+        plain = PlainRows(self._batches, source.origin, report)
+        exported = ExportedRows(self._batches, source.origin, report)
         for count, item in enumerate(items, 1):
             if isinstance(item, Statement):
                 said = _placed(item, source, scope)
-                self._batches.add(said, said.ref or _content_ref(said, repeats), report)
+                if said.ref:
+                    self._batches.add(said, said.ref, report)
+                else:
+                    plain.add(said, _content_ref(said, repeats))
             elif isinstance(item, Fact):
                 facts.append(replace(item, statement=_placed(item.statement, source, scope)))
             elif isinstance(item, Exported):
-                self._batches.add_exported(_placed(item.statement, source, scope), item.memory_id, report)
+                exported.add(Exported(_placed(item.statement, source, scope), item.memory_id))
             elif isinstance(item, Bookmark):
                 reading.bookmark = bookmarks.stored(source, item) if source.path else None
             else:
@@ -165,6 +171,8 @@ class Run:
             if count % _ITEMS_PER_PROGRESS == 0:
                 share = source.packed / max(source.size, 1) if source.packed else 1
                 self._report_progress(source.name, int(source.position * share))
+        plain.finish()
+        exported.finish()
         if facts:
             take_facts(self._batches, source.origin, facts, report)
 

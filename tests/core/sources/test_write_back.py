@@ -304,3 +304,88 @@ def test_a_purge_names_the_kept_copy_of_the_file_that_the_memory_came_from(store
     apply(store)
     [kept] = store.folder("versions").iterdir()
     assert str(kept) in purge.purge(store, [zebra]).unreachable
+
+
+def restore(store, *words):
+    edits.set_status(store, [memory_with(store, each).id for each in words], "active")
+
+
+GRAPH = json_lines(entity("E", "a!", "b!", "c!"), entity("F", "d!"), relation("E", "knows", "F"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "gone"),
+    [
+        *(
+            ("CLAUDE.md", RULES, gone)
+            for gone in (["8080"], ["npm"], ["Mondays"], ["8080", "npm", "Mondays"])
+        ),
+        ("CLAUDE.md", RULES.replace("\n", "\r\n"), ["npm", "Mondays"]),
+        ("CLAUDE.md", "- Use npm\n- Ship on Mondays\n", ["npm"]),
+        ("CLAUDE.md", "- Use npm\n- Ship on Mondays\n", ["npm", "Mondays"]),
+        ("CLAUDE.md", f"Use npm.\n\nDeploy with {TOKEN} on Mondays.\n\nThe end.\n", ["npm", "Mondays"]),
+        *(("memory.jsonl", GRAPH, gone) for gone in (["a!"], ["b!"], ["a!", "b!", "c!"], ["d!", "knows"])),
+    ],
+)
+def test_a_restored_memory_goes_back_to_its_place(store, file, name, content, gone):
+    path = file(content, name)
+    archive(store, *gone)
+    apply(store)
+    import_paths(store, [path])
+    without = path.read_bytes()
+    restore(store, *gone)
+    assert offers.is_due(store)
+    item = apply(store)
+    assert (path.read_bytes().decode(), TOKEN in item.preview) == (content, False)
+    assert_adds_nothing(store, path)
+    archive(store, *gone)
+    apply(store)
+    assert path.read_bytes() == without
+
+
+def test_a_restored_memory_goes_back_reworded_into_a_file_that_has_moved_on(store, file):
+    path = file()
+    archive(store, "npm")
+    apply(store)
+    save(path, "Typed since.\n\n" + path.read_text().replace("proxy", "gateway"))
+    restore(store, "npm")
+    reword(store, "npm", "pnpm")
+    assert apply(store).title == "CLAUDE.md: 1 restored memory"
+    assert path.read_text() == "Typed since.\n\n" + RULES.replace("npm", "pnpm").replace("proxy", "gateway")
+
+
+def test_a_restored_memory_is_offered_once(store, file):
+    path = file()
+    archive(store, "npm", "Mondays")
+    apply(store)
+    without = path.read_text()
+    restore(store, "npm")
+    queue.decide(store, waiting(store)[0].id, Answer("reject"))
+    restore(store, "Mondays")
+    apply(store)
+    assert "npm" not in path.read_text()
+    import_paths(store, [save(path, without)])
+    assert not waiting(store)
+
+
+def test_a_restored_memory_is_not_put_under_another_heading(store, file):
+    path = file("## Frontend\n\n- Use tabs\n\n## Backend\n\n- Use spaces\n")
+    archive(store, "spaces")
+    apply(store)
+    save(path, "## Frontend\n\n- Use tabs\n")
+    restore(store, "spaces")
+    [warning] = offers.refresh(store).warnings
+    assert ("Its place in the file is gone" in warning, waiting(store)) == (True, [])
+
+
+def test_a_restored_topic_comes_back_with_its_index_line(store, file):
+    lines, content = (
+        "- [uv](uv.md) — never pip\n- [Go](go.md) — 1.24\n",
+        "---\nname: uv\ntype: user\n---\nUse uv.\n",
+    )
+    topic, index = file(content, "memory/uv.md"), file(lines, "memory/MEMORY.md")
+    archive(store, "Use uv")
+    apply(store)
+    restore(store, "Use uv")
+    apply(store)
+    assert (topic.read_text(), index.read_text()) == (content, lines)

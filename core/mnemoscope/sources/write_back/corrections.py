@@ -1,27 +1,27 @@
 """Drafting the change that brings one file in line with what a person did to its memories."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from urllib.parse import unquote
 
 from mnemoscope.curation.statements import clean
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.review import queue
 from mnemoscope.sources.decoding import decode
 from mnemoscope.sources.json_documents import is_json_lines
-from mnemoscope.sources.markdown.document import indexed_file
 from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.readers import markdown_files, mcp_memory
 from mnemoscope.sources.source_file import SourceFile
+from mnemoscope.sources.write_back import restorations, topic_index
 from mnemoscope.sources.write_back.drafts import Difference, Draft, Wording
 from mnemoscope.sources.write_back.file_text import FileText, Splice
 from mnemoscope.sources.write_back.graph_layout import GraphLayout
 from mnemoscope.sources.write_back.layouts import Layout
 from mnemoscope.sources.write_back.markdown_layout import MarkdownLayout
 from mnemoscope.sources.write_back.masks import secrets_in, with_secrets
+from mnemoscope.sources.write_back.restorations import Restoration
 from mnemoscope.store import Store, memories
 from mnemoscope.store.bodies import Observation
 from mnemoscope.store.file_changes import read_if_there
@@ -53,28 +53,64 @@ class _Correction:
 def draft_corrections(store: Store, path: Path) -> Draft:
     """It has no files when nothing differs, or when the file is gone or of a format that is only read."""
     draft = Draft(path)
-    curated = store.column(_CURATED, (str(path),))
-    is_graph = _is_graph(path) if curated else None
-    if is_graph is None or (before := read_if_there(path)) is None:
+    curated, owed = store.column(_CURATED, (str(path),)), restorations.owed(store, path)
+    if not curated and not owed:
         return draft
-    file = FileText(before)
-    layout = _layout(file.text, path, is_graph)
+    is_graph, before = _is_graph(path), read_if_there(path)
+    layout_of = partial(_layout, path=path, is_graph=bool(is_graph))
+    if before is None:
+        content, restored = _removed_topic(store, path, owed)
+    elif is_graph is None:
+        return draft
+    else:
+        content, restored = restorations.put_back(store, path, before, owed, layout_of, draft.warnings)
+    file = FileText(content)
+    layout = layout_of(file.text)
+    curated = list(dict.fromkeys([*curated, *(each.state.id for each in restored)]))
     corrections = _workable(list(_corrections(store, path, layout, curated)), layout, file, draft)
-    if not corrections:
+    if not corrections and not restored:
         return draft
     secrets = {secret for place in layout.places for secret in secrets_in(place.text)}
-    if layout.is_one_memory and not corrections[0].revision:
+    if layout.is_one_memory and corrections and not corrections[0].revision:
         draft.write(path, before, None, secrets)
-        _drop_from_index(draft)
+        topic_index.drop_line(draft)
     else:
         after = file.spliced(splice for each in corrections for splice in each.splices)
         draft.write(path, before, after, secrets)
-        draft.wordings += _wordings(corrections, file, layout, _layout(decode(after), path, is_graph))
-    for each in corrections:
+        final = layout_of(decode(after))
+        draft.wordings += [
+            *_restored_wordings(restored, final, path),
+            *_wordings(corrections, file, layout, final),
+        ]
+    if before is None:
+        topic_index.restore_line(store, draft, restored[0].removal)
+    _describe(draft, layout, corrections, restored)
+    return draft
+
+
+def _removed_topic(store: Store, path: Path, owed: Sequence[Restoration]) -> tuple[bytes, list[Restoration]]:
+    """A file that was one memory left with it, and comes back whole."""
+    for each in owed if path.parent.is_dir() else ():
+        copy = restorations.kept_copy(store, each.removal, path)
+        if copy and MarkdownLayout(decode(copy), str(path)).is_one_memory:
+            return copy, [each]
+    return b"", []
+
+
+def _describe(
+    draft: Draft, layout: Layout, corrections: Sequence[_Correction], restored: Sequence[Restoration]
+) -> None:
+    returning = {each.state.id for each in restored}
+    others = [each for each in corrections if each.state.id not in returning]
+    for each in others:
         old, new = clean(layout.places[each.places[0]].text), each.state.text if each.revision else ""
         draft.differences.append(Difference(each.key, each.state.id, old, new))
-    draft.title, draft.scope = _title(path, corrections), corrections[0].state.scope
-    return draft
+    draft.differences += [Difference(each.key, each.state.id, "", each.state.text) for each in restored]
+    reworded = sum(bool(each.revision) for each in others)
+    counts = {"correction": reworded, "removal": len(others) - reworded, "restored memory": len(restored)}
+    parts = [counted(count, noun) for noun, count in counts.items() if count]
+    draft.title = f"{draft.path.name}: {' and '.join(filter(None, [', '.join(parts[:-1]), parts[-1]]))}"
+    draft.scope = (others or restored)[0].state.scope
 
 
 def _is_graph(path: Path) -> bool | None:
@@ -99,9 +135,7 @@ def _layout(text: str, path: Path, is_graph: bool) -> Layout:
 
 
 def _corrections(store: Store, path: Path, layout: Layout, curated: Sequence[str]) -> Iterator[_Correction]:
-    places_of: dict[str, list[int]] = defaultdict(list)
-    for index, place in enumerate(layout.places):
-        places_of[first_revision_id(clean(place.text))].append(index)
+    places_of = dict(layout.places_of)
     for memory_id in curated:
         state = memories.state(store, memory_id)
         revisions = state.revisions()
@@ -110,7 +144,7 @@ def _corrections(store: Store, path: Path, layout: Layout, curated: Sequence[str
         if cause is None or not cause.depth or _lives_on_elsewhere(store, state, path):
             continue
         # A wording that the store has not seen was typed in the file since. Importing deals with that.
-        seen = {first_revision_id(each.text): each for each in state.observations}
+        seen = _seen(state, path)
         held = [wording for wording in seen if wording in places_of]
         if not is_put_away and any(seen[each].entry.body.get("stands_for") == cause.id for each in held):
             continue
@@ -118,6 +152,12 @@ def _corrections(store: Store, path: Path, layout: Layout, curated: Sequence[str
         if held and not _was_skipped(store, state.id, key):
             places = sorted(index for wording in held for index in places_of.pop(wording))
             yield _Correction(state, seen[held[0]], places, key, "" if is_put_away else cause.id)
+
+
+def _seen(state: MemoryState, path: Path) -> dict[str, Observation]:
+    """How each of its wordings came in, from this file if it did."""
+    observations = sorted(state.observations, key=lambda each: each.origin == str(path))
+    return {first_revision_id(each.text): each for each in observations}
 
 
 def _lives_on_elsewhere(store: Store, state: MemoryState, path: Path) -> bool:
@@ -191,33 +231,22 @@ def _wordings(corrections: list[_Correction], file: FileText, old: Layout, new: 
             end + sum(_growth(file, splice) for splice in each.splices if splice.start <= end) + first - start
         )
         for place in new.places[bisect_left(starts, first) : bisect_left(starts, last)]:
-            seen = each.seen
-            said = Statement(
-                place.text, scope=seen.scope, source=seen.source, at=seen.said, origin=seen.origin
-            )
-            yield Wording(each.state.id, Fact(said, new.key), each.revision)
+            yield Wording(each.state.id, _fact(place.text, each.seen, new), each.revision)
+
+
+def _restored_wordings(restored: Sequence[Restoration], layout: Layout, path: Path) -> Iterator[Wording]:
+    """Reading the file since the removal has taken these off its list."""
+    for each in restored:
+        for wording, seen in _seen(each.state, path).items():
+            if wording in layout.places_of:
+                yield Wording(each.state.id, _fact(seen.text, seen, layout), "")
+
+
+def _fact(text: str, seen: Observation, layout: Layout) -> Fact:
+    said = Statement(text, scope=seen.scope, source=seen.source, at=seen.said, origin=seen.origin)
+    return Fact(said, layout.key)
 
 
 def _growth(file: FileText, splice: Splice) -> int:
     line_ends = splice.text.count("\n") * (len(file.line_end(splice.start)) - 1)
     return len(splice.text) + line_ends - (splice.end - splice.start)
-
-
-def _drop_from_index(draft: Draft) -> None:
-    """Claude Code finds a topic file through its line in MEMORY.md."""
-    index = draft.path.with_name("MEMORY.md").resolve()
-    if index == draft.path or not (before := read_if_there(index)):
-        return
-    file = FileText(before)
-    layout = MarkdownLayout(file.text, str(index))
-    lines = [
-        Splice(*each.lines) for each in layout.passages if unquote(indexed_file(each)) == draft.path.name
-    ]
-    if lines:
-        draft.write(index, before, file.spliced(lines))
-
-
-def _title(path: Path, corrections: Sequence[_Correction]) -> str:
-    reworded = sum(bool(each.revision) for each in corrections)
-    counts = (("correction", reworded), ("removal", len(corrections) - reworded))
-    return f"{path.name}: {' and '.join(counted(count, noun) for noun, count in counts if count)}"

@@ -1,4 +1,4 @@
-"""Rewording and removing observations and relations in the MCP memory server's file, string by string."""
+"""Changing observations and relations in the MCP memory server's file, string by string."""
 
 import json
 import re
@@ -36,18 +36,16 @@ class GraphLayout(Layout):
         self._text = text
         self.places: list[Place] = []
         self._sites: list[_Site] = []
-        for line in _LINE.finditer(text):
+        for record in _records(text):
             with suppress(ValueError, RecursionError):  # a damaged line stays as it is
-                for value, start, end in _values(line[0], 0, len(line[0])):
-                    if isinstance(value, dict):
-                        self._add(_Value(value, line.start() + start, line.start() + end))
+                self._add(record)
 
     def reworded(self, index: int, text: str) -> list[Splice]:
         record, siblings, position = self._sites[index]
         if siblings:
             wanted = [(siblings[position], text.removeprefix(lead_of(record.value)) or text)]
         else:
-            fields = self._fields(record)
+            fields = _fields(self._text, record)
             wanted = [(fields[name], part) for name, part in _relation_from(text, record.value).items()]
         return [
             Splice(
@@ -68,21 +66,35 @@ class GraphLayout(Layout):
             Splice(siblings[position].start, siblings[-1].end if is_last else siblings[position + 1].start)
         ]
 
+    def put_into(self, later: str, index: int) -> Splice:
+        record, siblings, position = self._sites[index]
+        if not siblings:
+            end = len(later.rstrip())
+            return Splice(end, end, "\n" * bool(end) + self._text[record.start : record.end])
+        words = self._text[siblings[position].start : siblings[position].end]
+        comma = self._text[siblings[0].end : siblings[1].start] if siblings[1:] else ","
+        earlier = [each.value for each in siblings[:position]]
+        for entity in _records(later):
+            if _has_observations(entity) and lead_of(entity.value) == lead_of(record.value):
+                array = _fields(later, entity)["observations"]
+                present = list(_values(later, array.start + 1, array.end - 1))
+                if ends := [each.end for each in present if each.value in earlier]:
+                    return Splice(ends[-1], ends[-1], comma + words)
+                start = present[0].start if present else array.start + 1
+                return Splice(start, start, words + comma * bool(present))
+        raise InvalidInputError("Its entity is no longer in the file.")
+
     def _add(self, record: _Value) -> None:
         if type_of(record.value) == "relation" and (text := relation_text(record.value)):
             self.places.append(Place(text, record.start, record.end))
             self._sites.append(_Site(record, []))
-        elif type_of(record.value) == "entity" and isinstance(record.value.get("observations"), list):
-            array = self._fields(record)["observations"]
+        elif _has_observations(record):
+            array = _fields(self._text, record)["observations"]
             siblings = list(_values(self._text, array.start + 1, array.end - 1))
             for position, each in enumerate(siblings):
                 if words := text_of(each.value).strip():
                     self.places.append(Place(lead_of(record.value) + words, each.start, each.end))
                     self._sites.append(_Site(record, siblings, position))
-
-    def _fields(self, record: _Value) -> dict[str, _Value]:
-        parts = list(_values(self._text, record.start + 1, record.end - 1))
-        return {name.value: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
 
     def _keeps_an_earlier_sibling(self, index: int, all_removed: Set[int]) -> bool:
         """Then the comma before it goes with it, and otherwise the one after."""
@@ -104,6 +116,23 @@ class GraphLayout(Layout):
                 break
             index, start = index - 1, self._sites[index - 1].record.start
         return Splice(len(self._text[:start].rstrip("\r\n")), end)
+
+
+def _records(text: str) -> Iterator[_Value]:
+    for line in _LINE.finditer(text):
+        with suppress(ValueError, RecursionError):  # a damaged line stays as it is
+            for value, start, end in _values(line[0], 0, len(line[0])):
+                if isinstance(value, dict):
+                    yield _Value(value, line.start() + start, line.start() + end)
+
+
+def _has_observations(record: _Value) -> bool:
+    return type_of(record.value) == "entity" and isinstance(record.value.get("observations"), list)
+
+
+def _fields(text: str, record: _Value) -> dict[str, _Value]:
+    parts = list(_values(text, record.start + 1, record.end - 1))
+    return {name.value: value for name, value in zip(parts[::2], parts[1::2], strict=True)}
 
 
 def _values(text: str, start: int, end: int) -> Iterator[_Value]:

@@ -19,7 +19,7 @@ KIND = "write-back"
 
 class WriteBackKind(ReviewKind):
     def decide(self, store: Store, change: Change, item: Item, answer: Answer) -> Outcome:
-        from mnemoscope.sources.facts import record_wording
+        from mnemoscope.sources.revising import record_wording
 
         if answer.choice == "reject":
             return Outcome("Left the file as it is")
@@ -66,6 +66,6 @@ def _as_offered(store: Store, item: Item) -> "Draft":
     if any(item.payload.get(name) != value for name, value in now.items()):
         raise StaleError(
             f"{path} or its memories have changed since this diff was made, so it cannot be applied."
-            " `mnemoscope maintain` makes a new one."
+            " The next upkeep makes a new one."
         )
     return draft

@@ -1,4 +1,4 @@
-"""Rewording and removing passages of Markdown, word by word, so that wrapping and markers stay."""
+"""Changing passages of Markdown, word by word, so that wrapping and markers stay."""
 
 import re
 from collections.abc import Iterator, Set
@@ -13,6 +13,8 @@ from mnemoscope.sources.write_back.layouts import Layout, Place
 
 _BOLD = "**"
 _WORD = re.compile(r"\s*(?:\w+|\S)")
+_LINE = re.compile(r"[^\r\n]*\S[^\r\n]*")
+_LINE_END = re.compile(r"\r\n?|\n")
 _BLANK_LINE = re.compile(r"[ \t]*(?:\r\n?|\n)")
 _ENDS_IN_BLANK_LINE = re.compile(r"(?:\A|\n|\r(?!\n))[ \t]*(?:\r\n?|\n)\Z")
 
@@ -51,6 +53,19 @@ class MarkdownLayout(Layout):
             end = blank_after.end()
         return [Splice(start, end)]
 
+    def put_into(self, later: str, index: int) -> Splice:
+        start, end = self.passages[index].lines
+        lines = self._text[start:end].rstrip("\r\n")
+        above = _end_of_line_above(self._text, start, later)
+        lead = "\n" * max(_line_ends(self._text[len(self._text[:start].rstrip()) : start]), 1) * bool(above)
+        old_next, new_next = _LINE.search(self._text, end), _LINE.search(later, above)
+        if new_next is None:
+            return Splice(above, above, lead + lines + "\n" * (not later))
+        gap = _line_ends(_gap(self._text[start + len(lines) :]))
+        if old_next is None or old_next[0] != new_next[0]:  # another neighbour keeps its distance
+            gap = max(gap, min(_line_ends(later[above : new_next.start()]), 2), 1)
+        return Splice(above, new_next.start(), lead + lines + "\n" * gap)
+
     def _located(self, passage: Passage, words: list[str]) -> tuple[list[tuple[int, int]], list[int]]:
         """Where each word of the body stands in the file, and each mark for bold that the body left out."""
         spans, marks, position = [], [], passage.start
@@ -73,6 +88,22 @@ class MarkdownLayout(Layout):
             if not parent.indent or len(child.indent) <= len(parent.indent) or child.lead == parent.lead:
                 return
             yield later
+
+
+def _end_of_line_above(old: str, start: int, later: str) -> int:
+    """Where the last line with words above `start` ends in the later text, or what took its place."""
+    old_lines, new_lines = list(_LINE.finditer(old)), list(_LINE.finditer(later))
+    place = sum(line.start() < start for line in old_lines)
+    matcher = SequenceMatcher(None, [each[0] for each in old_lines], [each[0] for each in new_lines], False)
+    for tag, first, last, new_first, new_last in matcher.get_opcodes():
+        if first < place <= last:
+            above = new_first + place - first if tag == "equal" else new_last
+            return new_lines[above - 1].end() if above else 0
+    return 0
+
+
+def _line_ends(spacing: str) -> int:
+    return len(_LINE_END.findall(spacing))
 
 
 def _gap(words: str) -> str:
