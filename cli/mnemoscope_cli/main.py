@@ -14,6 +14,7 @@ import click
 from mnemoscope import logs
 from mnemoscope.errors import MnemoscopeError
 from mnemoscope.paths import default_store
+from mnemoscope_cli.hints import with_hint
 from mnemoscope_cli.session import Session, printable
 
 COMMANDS = {
@@ -107,7 +108,7 @@ def main() -> None:
     except click.Abort:
         _fail(session, "Stopped.")
     except MnemoscopeError as error:
-        _fail(session, str(error))
+        _fail(session, with_hint(str(error)))
     except OSError as error:
         reason = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
         _fail(session, f"{reason}.")

@@ -16,6 +16,7 @@ from mnemoscope.progress import Progress, no_progress
 from mnemoscope.store import Store, scopes
 from mnemoscope.text import one_line
 from mnemoscope.values import Record
+from mnemoscope_cli.hints import with_hint
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -51,7 +52,7 @@ class Session:
         self.report(record.to_json(), memory_line(record))
 
     def warn(self, message: str) -> None:
-        click.echo(f"warning: {printable(message)}", err=True)
+        click.echo(f"warning: {printable(with_hint(message))}", err=True)
 
     @contextmanager
     def progress(self) -> Iterator[Progress]:

@@ -35,6 +35,16 @@ def test_a_bad_file_gives_one_message(store, tmp_path):
     assert "column named text" in done.stderr
 
 
+def test_a_message_of_the_core_gains_the_option_to_type(store, tmp_path):
+    dated, unknown = (
+        saved(tmp_path / "a.csv", "text,at\nUse pnpm,03/04/2026\n"),
+        saved(tmp_path / "b.c", "int"),
+    )
+    assert "--dates day-first" in run_process(store.path, "import", dated).stderr
+    assert "--dates day-first" in run_process(store.path, "import", tmp_path).stderr
+    assert "import --help" in run_process(store.path, "import", unknown).stderr
+
+
 def test_discover_names_what_import_then_reads(command, home):
     saved(home / ".claude/CLAUDE.md", "- Answer briefly, always.\n")
     paths = [each["path"] for each in command("discover")["found"] if each["path"].startswith(str(home))]

@@ -20,7 +20,10 @@ READERS: tuple[Reader, ...] = (
 """The first that knows a file reads it, so the plain formats come last."""
 
 UNKNOWN = "file in no known format"
-HINT = "`mnemoscope import --help` lists the formats."
+HINT = (
+    "It reads agents' transcripts, instruction files and memory exports,"
+    " and CSV or JSON Lines with a text field."
+)
 
 
 def detect(source: SourceFile) -> Reader | None:
@@ -64,10 +67,12 @@ def _diagnosis(source: SourceFile) -> str:
         return "It is named like a ZIP, but is not one."
     if not source.head:
         return "It holds binary data, in no format that Mnemoscope reads."
+    if "ï»¿" in source.head[:8]:  # the mark of UTF-8, read as Windows-1252
+        return "It was opened in the wrong encoding and saved garbled. Open the original as UTF-8."
     if source.suffix in plain_csv.SUFFIXES:
         return "A CSV file needs a header row with a column named text, and this has none."
     if source.first_records:
-        return f"It is JSON in no format that Mnemoscope reads. Plain rows need a key named text. {HINT}"
+        return "It is JSON in no format that Mnemoscope reads. Plain rows need a key named text."
     if source.suffix in (".jsonl", ".ndjson") and isinstance(
         first := next(json_lines.records(source), None), Skip
     ):

@@ -25,7 +25,7 @@ class AmbiguousDateError(InvalidInputError):
     def __init__(self, date: str, place: str = "") -> None:
         super().__init__(
             f"The date {date}{place} is ambiguous: its day could come first, or its month."
-            " Import with --dates day-first or --dates month-first, or write dates like 2026-03-04."
+            " Write dates like 2026-03-04, or choose the order of dates when you import."
         )
 
 

@@ -71,10 +71,7 @@ class Client:
         if status in (404, 405, 501):
             return NoSuchRouteError(f"{self.address} has no route {route}, so it is no memory server.")
         if status == 401:
-            return UnavailableError(
-                f"{self.address} needs its token, and got none or a wrong one."
-                " Give it with --token, or on the Sync page."
-            )
+            return UnavailableError(f"{self.address} needs its token, and got none or a wrong one.")
         reason: Any = answer[:1000].decode(errors="replace")
         with suppress(ValueError, TypeError, KeyError, RecursionError):
             reason = json.loads(reason)["error"]

@@ -124,5 +124,5 @@ def _url(where: str) -> str:
     if not usable:
         raise InvalidInputError("A server's address looks like http://127.0.0.1:8765 or https://host/path.")
     if "@" in parts.netloc or parts.query or parts.fragment:
-        raise InvalidInputError("A server's address takes no password or query. Give a token with --token.")
+        raise InvalidInputError("A server's address takes no password or query. Give its token separately.")
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/v1/memory')}"

@@ -104,7 +104,7 @@ def test_a_date_is_not_guessed(spelling):
 
 def test_an_ambiguous_date_is_named_before_anything_is_stored_and_an_option_settles_it(store, read):
     content = "text,at\n" + "".join(f"fact {n},2026-01-01\n" for n in range(2100)) + "last,03/04/2026\n"
-    with pytest.raises(InvalidInputError, match=r"03/04/2026 in line 2102 is ambiguous.*--dates day-first"):
+    with pytest.raises(InvalidInputError, match=r"03/04/2026 in line 2102 is ambiguous.*order of dates"):
         read(content, "a.csv")
     assert journal_size(store) == 0
     read("text,at\nlast,03/04/2026\n", "a.csv", date_order="day-first")
@@ -151,3 +151,8 @@ def test_a_comma_without_quotes_is_text_in_one_column_and_a_fault_in_several(sto
     report = read("text,tags\nUse A, not B,style\nUse C,style\n", "b.csv")
     assert texts(store) == ["Use tabs, not spaces", "Use C"]
     assert report.skips == {"row with more cells than the header": 1}
+
+
+def test_a_sheet_that_was_saved_garbled_is_refused_with_the_cause(read):
+    with pytest.raises(InvalidInputError, match="wrong encoding"):
+        read('"ï»¿""text""",tags\nCafÃ©,food\n', "a.csv")

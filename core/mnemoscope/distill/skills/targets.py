@@ -46,7 +46,7 @@ def skill_folders(scope: str, agents: Sequence[str] = (), level: str = "") -> li
             if scope == GLOBAL
             else f"The project {scope} has no folder here"
         )
-        raise UnavailableError(f"{where}. Choose a folder for the skill (--to), or the user level (--user).")
+        raise UnavailableError(f"{where}. Choose a folder for the skill, or the user level.")
     return list(dict.fromkeys(_within(Path(scope), Path(FOLDERS[name], "skills")) for name in agents))
 
 
@@ -64,7 +64,7 @@ def _within(project: Path, relative: Path) -> Path:
     real = Path(os.path.realpath(project / relative))
     if not real.is_relative_to(os.path.realpath(project)):
         raise InvalidInputError(
-            f"{project / relative} leads out of the project. To write there, choose {real} (--to)."
+            f"{project / relative} leads out of the project. To write there, choose the folder {real}."
         )
     return real
 

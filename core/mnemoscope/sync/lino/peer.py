@@ -56,7 +56,7 @@ class LinoSync:
                 return
             log = document.decode(content or b"", str(path))
             if log.in_bundle:
-                raise InvalidInputError(f"{path} is a bundle, which is an export. Use `mnemoscope import`.")
+                raise InvalidInputError(f"{path} is a bundle, which is an export. Import it instead.")
             self._compare(log)
             if self._report.dry_run:
                 return
