@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mnemoscope.browse import filters
+from mnemoscope.browse.ordering import KeptSorting, sorting
 from mnemoscope.browse.query import Query, parse
-from mnemoscope.confidence.population import Array, Population
+from mnemoscope.confidence.columns import Array
+from mnemoscope.confidence.population import Population
 from mnemoscope.store import Store, memories, scopes
 from mnemoscope.values import KINDS, SOURCES, Record
 
@@ -46,6 +48,7 @@ class Browser:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._population: Population | None = None
+        self._sorting = KeptSorting()
 
     def population(self) -> Population:
         known = self._population
@@ -78,7 +81,7 @@ class Browser:
         soft &= words
         if request.only is not None:
             soft &= population.among(request.only)
-        if shown is not None:
+        if shown is not None and not soft.all():
             soft |= population.among(shown)
         mask: Array = soft & filters.passing_traits(self.store, population, query, request.scope)
         return mask
@@ -96,10 +99,13 @@ class Browser:
         if request.order == "text":
             by_text = "SELECT number FROM memories ORDER BY lower(substr(text, 1, 24))"
             rows = population.rows_of(filters.numbers_from(self.store, by_text))
-            rows = rows[mask[rows]]
-        else:
+            rows = np.compress(mask[rows], rows)
+        elif request.order == "confidence":  # it moves with the clock, so there is no order to keep
             rows = np.flatnonzero(mask)
-            rows = rows[_sorting(self._sort_key(population, request.order)[rows])]
+            rows = rows[sorting(self._sort_key(population, request.order)[rows])]
+        else:
+            rows = self._sorting.of(self._sort_key(population, request.order))
+            rows = np.compress(mask[rows], rows)
         return rows[::-1] if request.descending else rows
 
     def _sort_key(self, population: Population, order: str) -> Array:
@@ -121,21 +127,6 @@ class Browser:
 
 def _ranks(names: list[str]) -> Array:
     return np.argsort(np.argsort(names)).astype(np.uint16)
-
-
-def _sorting(keys: Array) -> Array:
-    """A stable argsort."""
-    if keys.dtype.kind != "f" or not len(keys):
-        return np.argsort(keys, kind="stable")
-    # With each key scaled to an integer above its place, one plain sort does it, several times faster.
-    bits, low = len(keys).bit_length(), float(keys.min())
-    scale = 2.0 ** (62 - bits) / (float(keys.max()) - low or 1)
-    packed = ((keys.astype(np.float64) - low) * scale).astype(np.int64)
-    packed <<= bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    packed &= (1 << bits) - 1
-    return packed
 
 
 def _in_order(rows: Array, mask: Array, *, others_first: bool) -> Array:

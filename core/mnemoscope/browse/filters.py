@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mnemoscope.browse.query import Query, bound
-from mnemoscope.confidence.population import Array, Population
+from mnemoscope.confidence.columns import Array
+from mnemoscope.confidence.population import Population
 from mnemoscope.store import Store, keywords
 from mnemoscope.store.connection import Parameters
 from mnemoscope.text import storable

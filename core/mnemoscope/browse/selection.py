@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.progress import Progress, no_progress
 from mnemoscope.store import Store, memories, purge
 

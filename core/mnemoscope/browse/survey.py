@@ -9,8 +9,9 @@ import numpy as np
 from mnemoscope.browse.browser import Browser
 from mnemoscope.browse.filters import FADING_DAYS, fading, passing_traits
 from mnemoscope.browse.query import parse
+from mnemoscope.confidence.columns import Array
 from mnemoscope.confidence.explanation import explain_with_timeline
-from mnemoscope.confidence.population import Array, Population
+from mnemoscope.confidence.population import Population
 from mnemoscope.confidence.timeline import Timeline
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.store import Store, memories
@@ -61,7 +62,7 @@ def survey(browser: Browser, question: Question) -> Survey:
     store, population = browser.store, browser.population()
     now, in_force = store.clock(), store.settings.confidence
     at, rows, ages, values = _placed(store, population, question)
-    first_said = float(population.traits["at"].min(where=population.traits["pieces"] > 0, initial=now))
+    first_said = min(population.first_said, now)
     widest = float(age_scale(max(30, (max(at, now) - first_said) / DAY))) * 1.02
     cells = _cell(ages / widest, GRID[0]) * GRID[1] + _cell(values, GRID[1])
     density = np.bincount(cells, minlength=GRID[0] * GRID[1]).reshape(GRID)
@@ -125,8 +126,10 @@ def _placed(store: Store, population: Population, question: Question) -> tuple[f
     rows = np.flatnonzero(
         passing_traits(store, population, parse(question.view), question.scope) & ~np.isnan(values)
     )
-    days = ((at - population.traits["at"][rows]) / DAY).astype(np.float32)
-    return at, rows, age_scale(days), values[rows]
+    ages = np.subtract(
+        at, population.traits["at"], out=np.empty(len(population), np.float32), casting="same_kind"
+    )
+    return at, rows, age_scale(ages[rows] / DAY), values[rows]
 
 
 def _cell(shares: Array, cells: int) -> Array:

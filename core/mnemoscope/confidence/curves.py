@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mnemoscope.confidence import evidence, model
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.confidence.timeline import Span, Timeline
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.times import DAY

@@ -53,6 +53,7 @@ def test_the_whole_store_and_the_curve_agree_with_the_model_on_any_date(store, i
 def test_a_refresh_gives_what_a_load_gives(store, ids):
     before = Population.load(store)
     assert before.refreshed(store) is before
+    before.confidences(store.clock(), SETTINGS[0])  # its sums are then carried over
     votes.vote(store, ids[3:5], True)
     edits.set_pinned(store, ids[7:8], True)
     purge.purge(store, ids[9:10])
@@ -65,9 +66,10 @@ def test_a_refresh_gives_what_a_load_gives(store, ids):
     }
     assert refreshed.traits["status"][9] == standings.GONE
     for at in (START + 60 * DAY, store.clock()):
-        assert refreshed.confidences(at, SETTINGS[0]) == pytest.approx(
-            loaded.confidences(at, SETTINGS[0]), abs=1e-5
-        )
+        for hindsight in (True, False):
+            assert refreshed.confidences(at, SETTINGS[0], hindsight=hindsight) == pytest.approx(
+                loaded.confidences(at, SETTINGS[0], hindsight=hindsight), abs=1e-5, nan_ok=True
+            )
 
 
 def test_a_curve_steps_at_a_vote_and_its_size_does_not_grow_with_the_votes(store, clock):

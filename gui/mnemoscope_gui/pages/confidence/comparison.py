@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from mnemoscope.browse import survey
 from mnemoscope.browse.browser import Browser, Request
 from mnemoscope.browse.query import VIEWS
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.confidence.timeline import Timeline
 from mnemoscope.settings.confidence import ConfidenceSettings
 from mnemoscope.store import memories

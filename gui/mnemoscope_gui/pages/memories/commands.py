@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QApplication
 
 from mnemoscope.browse.selection import apply_to, purge_all
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.curation import edits, votes
 from mnemoscope.store import Store, memories
 from mnemoscope.store.purge import PurgeReport

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from mnemoscope.browse.browser import Listing, Request
 from mnemoscope.browse.inspection import number_of
 from mnemoscope.browse.query import VIEWS, parse
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.text import counted
 from mnemoscope.values import Record
 from mnemoscope_gui.context import Context

@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QItemSelection, QItemSelectionModel, QPoi
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from mnemoscope.confidence.population import Array
+from mnemoscope.confidence.columns import Array
 from mnemoscope.values import Record
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.memories.model import AGE, COLUMNS, KIND, SOURCE, TEXT, MemoryModel
