@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QPlainTextEdit
@@ -21,7 +21,11 @@ def settle(window):
     """Wait until every request and job of the window is answered, and those that the answers led to."""
     for _ in range(3):
         QApplication.processEvents()
-        wait_until(window.context.is_idle)
+        wait_until(lambda: window.context.is_idle() and not _draws_next_frame(window))
+
+
+def _draws_next_frame(window):
+    return any(timer.isActive() and timer.interval() <= 16 for timer in window.findChildren(QTimer))
 
 
 def press(window, *keys):

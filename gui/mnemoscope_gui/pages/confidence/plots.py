@@ -144,10 +144,10 @@ class AgePlot(_SurveyPlot):
         self.plotItem.setYRange(0, 1, padding=0.04)
 
     def draw(self) -> None:
-        shades = np.array(
+        self._shades = np.array(
             [theme.color("accent", alpha).getRgb() for alpha in (0, *np.linspace(0.3, 1, 255))], np.uint8
         )
-        self._density = pyqtgraph.ImageItem(lut=shades)
+        self._density = pyqtgraph.ImageItem()
         self._points = pyqtgraph.ScatterPlotItem(
             size=6, brush=theme.color("accent", 0.55), pen=None, antialias=True
         )
@@ -158,10 +158,12 @@ class AgePlot(_SurveyPlot):
 
     def fill(self, survey: Survey) -> None:
         self._density.setVisible(survey.points is None)
-        self._points.setData(*(survey.points or ((), ())))
-        if survey.points is None:
+        self._points.setVisible(survey.points is not None)
+        if survey.points is not None:
+            self._points.setData(*survey.points)
+        else:
             shades = np.ceil(np.log1p(survey.density) / np.log1p(survey.density.max()) * 255).astype(np.uint8)
-            self._density.setImage(shades, levels=(0, 255), rect=(0, 0, survey.widest_age, 1))
+            self._density.setImage(self._shades[shades], autoLevels=False, rect=(0, 0, survey.widest_age, 1))
         self.plotItem.setXRange(0, survey.widest_age, padding=0.03)
 
     def ranges(self, area: QRectF) -> tuple[Sequence[float], Sequence[float]]:

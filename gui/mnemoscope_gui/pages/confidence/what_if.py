@@ -38,6 +38,7 @@ class WhatIf(QWidget):
         super().__init__()
         self._context = context
         self._in_force = context.overview.settings
+        self._settings = self._in_force.confidence
         self.fields: dict[str, SettingField] = {}
         parts: list[Part] = []
         for heading, captions in _GROUPS.items():
@@ -55,7 +56,7 @@ class WhatIf(QWidget):
         self._offer_buttons()
 
     def settings(self) -> ConfidenceSettings:
-        return self._in_force.changed(self._changes()).confidence
+        return self._settings
 
     def reset(self) -> None:
         self._show(self._in_force, {})
@@ -86,6 +87,7 @@ class WhatIf(QWidget):
         self._tried()
 
     def _tried(self) -> None:
+        self._settings = self._in_force.changed(self._changes()).confidence
         self._offer_buttons()
         self.changed.emit()
 

@@ -24,6 +24,8 @@ from mnemoscope_gui.widgets.text import ElidedLabel, TextBox, label, set_tone
 if TYPE_CHECKING:
     from mnemoscope_gui.pages.memories.commands import MemoryCommands
 
+_NEXT_FRAME_MS = 10
+
 
 class Inspector(QStackedWidget):
     edit_ended = Signal()
@@ -36,7 +38,7 @@ class Inspector(QStackedWidget):
         self._selected = 0
         self._drawn_from: object = None
         # Text and plots together take longer than a frame, so the plots follow in the next.
-        self._drawing = QTimer(self, singleShot=True, interval=0)
+        self._drawing = QTimer(self, singleShot=True, interval=_NEXT_FRAME_MS)
         self._drawing.timeout.connect(self._draw_reasons)
         self._editing: Inspection | None = None
         self.text = TextBox("Text of the memory", role="lead", most_lines=5)

@@ -1,6 +1,8 @@
 """The table's model: a list of numbers, and a cache of the rows that were looked at."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,9 +43,24 @@ _ROWS_AROUND = 60
 _MOST_CACHED = 4000
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
     record: Record
-    cells: tuple[str, ...]
+    scope_name: str
+
+    @cached_property
+    def cells(self) -> tuple[str, ...]:
+        """Worded when first shown: most rows are read ahead and never are."""
+        record = self.record
+        return (
+            f"{record.confidence:.2f}",
+            directed(one_line(record.text, 200)),
+            record.kind.replace("_", " "),
+            record.source,
+            self.scope_name,
+            " ".join(f"{sign}{n}" for sign, n in (("+", record.up), ("−", record.down)) if n),
+            ago(to_seconds(record.at)),
+        )
 
 
 class MemoryModel(QAbstractTableModel):
@@ -128,20 +145,9 @@ class MemoryModel(QAbstractTableModel):
         self._repaint()
 
     def _keep(self, records: Mapping[int, Record]) -> None:
-        scope_name = self._context.overview.scope_name
         for number, record in records.items():
-            votes = " ".join(f"{sign}{n}" for sign, n in (("+", record.up), ("−", record.down)) if n)
-            cells = (
-                f"{record.confidence:.2f}",
-                directed(one_line(record.text, 200)),
-                record.kind.replace("_", " "),
-                record.source,
-                scope_name(record.scope),
-                votes,
-                ago(to_seconds(record.at)),
-            )
             self._rows.pop(number, None)
-            self._rows[number] = Row(record, cells)
+            self._rows[number] = Row(record, self._context.overview.scope_name(record.scope))
 
     def _repaint(self) -> None:
         if len(self.numbers):
