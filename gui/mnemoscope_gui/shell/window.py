@@ -94,7 +94,7 @@ class MainWindow(QMainWindow):
         for name, page in self._pages.items():
             if count := page.unsaved_edits():
                 self.open_page(name)
-                loss = f"You edited {counted(count, 'item')} here without deciding. Closing loses that."
+                loss = f"You edited {counted(count, 'item')} without deciding. What you typed is not saved."
                 dialog = Dialog(
                     self, "Discard your edits?", "Discard and close", label(loss, wrap=True), danger=True
                 )
