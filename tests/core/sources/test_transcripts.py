@@ -216,3 +216,8 @@ def test_the_ids_of_one_hour_lie_together_in_the_indexes_even_in_a_resumed_sessi
     assert len({each.id[:3] for each in stored(store)}) == 2
     resumed = read(lines(*(each | {"sessionId": "s2"} for each in hours[1])), "resumed.jsonl")
     assert (resumed.added, resumed.unchanged) == (0, 20)
+
+
+def test_two_codex_threads_stay_two_even_at_the_same_times(store, read):
+    first = read(ROLLOUT, "one.jsonl")
+    assert read(ROLLOUT.replace('"t1"', '"t2"'), "two.jsonl").added == first.added

@@ -59,7 +59,7 @@ class _Rollout:
         if row.get("type") in ("session_meta", "turn_context") or (item is row and not kind):
             self._take_context(item)
         transcript.move_to(row.get("timestamp"))
-        ref = f"codex\0{text_of(row.get('timestamp')) or transcript.conversation}"
+        ref = f"codex\0{transcript.conversation}\0{text_of(row.get('timestamp'))}"
         if kind == "message":
             self._take_message(ref, item)
         elif kind in ("function_call", "custom_tool_call", "local_shell_call"):
