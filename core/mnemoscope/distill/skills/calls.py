@@ -14,6 +14,7 @@ from mnemoscope.distill.skills.steps import Step, is_command, name_parts, shell_
 
 _COMMAND_KEYS = ("command", "cmd", "commands", "script", "command_line")
 _PATH_KEYS = ("file_path", "path", "file", "filename", "notebook_path")
+_LONE_PATH = re.compile(r"\S+\.\w+")
 _RESULT = re.compile(
     r"\n|\s(?:->|=>|→|—)\s|\s(?=[(\[](?:exit|ok|failed|error|success))|:?\s(?=(?:failed|succeeded|passed)\b(?![\"']))"
 )
@@ -40,6 +41,8 @@ def attempts(text: str, details: Mapping[str, str]) -> list[Attempt]:
         steps = shell_steps(command)
     else:
         path = details.get("path") or next((arguments[key] for key in _PATH_KEYS if key in arguments), "")
+        if not path and _LONE_PATH.fullmatch(inputs):
+            path = inputs
         step = tool_step(tool, arguments, path) if tool else prose_step(inputs)
         steps = [step] if step else []
     outcome = details.get("outcome", "unknown").replace("cancelled", "refused")

@@ -1,20 +1,21 @@
 """Writing a routine down as a SKILL.md."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from mnemoscope.distill.skills import hazards
 from mnemoscope.distill.skills.document import Document
+from mnemoscope.distill.skills.markup import code, longest_ticks
 from mnemoscope.distill.skills.naming import listing, naming
+from mnemoscope.distill.skills.outline import Entry, outline
 from mnemoscope.distill.skills.pitfalls import Pitfall, pitfalls
 from mnemoscope.distill.skills.requests import standing_instructions
-from mnemoscope.distill.skills.routines import USUAL, Routine
+from mnemoscope.distill.skills.routines import Routine
 from mnemoscope.distill.skills.runs import Run, conversations
 from mnemoscope.distill.skills.steps import Step
 from mnemoscope.distill.skills.templates import Template, templates
-from mnemoscope.distill.skills.vocabulary import ACTIVITIES, CHECKS, STEP_TITLES
+from mnemoscope.distill.skills.vocabulary import CHECKS
 from mnemoscope.masking import MASK, mask
 from mnemoscope.store.scopes import short_name
 from mnemoscope.text import digest, one_line
@@ -24,6 +25,8 @@ _SAMPLE = 30
 """A draft is written from this many of the latest runs, so it follows a routine that drifts."""
 _CONVENTIONAL = re.compile(r"""m ["'](feat|fix|chore|docs|ci|build|perf|refactor|test)(\(.*?\))?!?: """)
 _ADDRESS = re.compile(r"\w@[a-z][\w-]*\.")
+_VAGUE_NAMES = ("name", "path", "file")
+"""Placeholders that may stand for another thing in each step."""
 _IRREVERSIBLE = {
     "publish": "A published version cannot be taken back",
     "deploy": "This changes a live system",
@@ -50,11 +53,9 @@ def write_draft(routine: Routine, runs: Sequence[Run], scope: str, taken: Collec
     traps = pitfalls(routine.footprint.keys, runs)
     project = "" if scope == GLOBAL else f" in the {short_name(scope)} project"
     lines = [f"# {named.title}", "", _introduction(steps, scope), "", "## Steps"]
-    explained: set[str] = set()
-    for number, step in enumerate(steps, 1):
-        optional = routine.share(step.key) < USUAL and step.activity not in CHECKS
-        title = named.steps.get(step.key) or _title(step, forms[step.key][0]) + ", if needed" * optional
-        first, *rest = _step(step, title, forms[step.key], stand_ins[step.key], explained)
+    explained: dict[str, str] = {}
+    for number, entry in enumerate(outline(routine, forms, named.steps), 1):
+        first, *rest = _step(entry, stand_ins[entry.step.key], explained)
         lines += ["", f"{number}. {first}", *(f"{' ' * len(f'{number}. ')}{line}".rstrip() for line in rest)]
     if standing := standing_instructions([run.request for run in routine.requests]):
         lines += ["", "## What the user asks for each time", "", *(f"- {each}." for each in standing)]
@@ -101,46 +102,21 @@ def _stand_ins(step: Step, runs: Sequence[Run], steps: Collection[str]) -> list[
     return [templates(key, runs)[0] for key in others]
 
 
-def _step(
-    step: Step, title: str, forms: Sequence[Template], stand_ins: Sequence[Template], explained: set[str]
-) -> Iterator[str]:
-    main, *rest = forms
-    # A form that came beside the main one in most runs is part of the step; any other is a variant.
-    shown = [
-        main,
-        *(each for each in rest if len({*each.runs} & {*main.runs}) >= max(0.75 * len(main.runs), 2)),
-    ]
-    variants = [each for each in (*rest, *stand_ins) if each not in shown and conversations(each.runs) > 1]
+def _step(entry: Entry, stand_ins: Sequence[Template], explained: dict[str, str]) -> Iterator[str]:
+    step, title, shown, others = entry
+    variants = [each for each in (*others, *stand_ins) if conversations(each.runs) > 1]
     yield f"{title}."
     if step.form == "shell":
-        commands = "\n".join(each.text for each in sorted(shown, key=lambda each: each.place))
-        fence = "`" * max(3, _longest_ticks(commands) + 1)
+        commands = "\n".join(each.text for each in shown)
+        fence = "`" * max(3, longest_ticks(commands) + 1)
         yield from ("", f"{fence}sh", *commands.splitlines(), fence)
     notes = list(_notes(step, shown, variants[:3] if step.form == "shell" else ()))
     for name, value in (example for each in shown for example in each.examples.items()):
-        if name not in explained and not _ADDRESS.search(value):
-            explained.add(name)
-            notes.append(f"- `<{name}>`: for example {_code(one_line(value, 100))}")
+        is_another = name in _VAGUE_NAMES and explained.get(name) != value
+        if (name not in explained or is_another) and not _ADDRESS.search(value):
+            explained[name] = value
+            notes.append(f"- `<{name}>`: for example {code(one_line(value, 100))}")
     yield from ("", *notes) if notes else ()
-
-
-def _title(step: Step, main: Template) -> str:
-    if step.role == "edit":
-        return f"Update {_code(main.text)}" if main.text else "Make the change in the files"
-    if step.form == "prose":
-        return main.text.rstrip(".")
-    if step.form == "tool":
-        tool, _, arguments = main.text.partition(" ")
-        return f"Call the {_code(tool)} tool" + (f" with {_code(arguments)}" if arguments else "")
-    if title := STEP_TITLES.get(step.key) or (step.activity and ACTIVITIES[step.activity].title):
-        return title
-    if step.edited_file:
-        return f"Update {_code(step.edited_file)}"
-    uses = (use for run in main.runs for use in run.done if use.step.key == step.key)
-    purposes = Counter(use.purpose.rstrip(".") for use in uses if use.purpose)
-    if purposes and (usual := purposes.most_common(1)[0])[1] > 1:
-        return usual[0]
-    return f"{'Check with' if step.role == 'query' else 'Run'} {_code(main.gist)}"
 
 
 def _notes(step: Step, shown: Sequence[Template], others: Sequence[Template]) -> Iterator[str]:
@@ -153,7 +129,7 @@ def _notes(step: Step, shown: Sequence[Template], others: Sequence[Template]) ->
         yield "- Messages follow Conventional Commits: `type(scope): summary`."
     if any(MASK in each.text for each in shown):
         yield f"- `{MASK}` stands for a credential. Take it from the environment, and never write it here."
-    if harmless := [_code(each.text) for each in others if not hazards.destruction(each.text)]:
+    if harmless := [code(each.text) for each in others if not hazards.destruction(each.text)]:
         yield f"- Variants that were also used: {', '.join(harmless)}"
 
 
@@ -170,16 +146,16 @@ def _pitfalls(traps: Sequence[Pitfall]) -> Iterator[str]:
     for key in dict.fromkeys(use.step.key for use in findings):
         step = min((use.step for use in findings if use.step.key == key), key=lambda each: len(each.words))
         yield f"- {_command(step)} has caught these, and each took a change to the code:"
-        yield from (f"  - {_code(use.error)}" for use in findings if use.step.key == key)
+        yield from (f"  - {code(use.error)}" for use in findings if use.step.key == key)
 
 
 def _pitfall(trap: Pitfall) -> str:
     failure = trap.failure
     symptom = f"- {_command(failure.step)} can fail" + (
-        f" with {_code(failure.error)}" if failure.error else ""
+        f" with {code(failure.error)}" if failure.error else ""
     )
     if trap.remedy == "edit":
-        files = listing([_code(use.step.edited_file or "the files") for use in trap.fixes[:3]])
+        files = listing([code(use.step.edited_file or "the files") for use in trap.fixes[:3]])
         return f"{symptom}. It worked after a change to {files}."
     fixes = listing([_command(use.step) for use in trap.fixes])
     if trap.remedy == "retry":
@@ -190,21 +166,12 @@ def _pitfall(trap: Pitfall) -> str:
 
 
 def _command(step: Step) -> str:
-    return _code(one_line(" ".join(step.words), 160))
+    return code(one_line(" ".join(step.words), 160))
 
 
 def _cited(run: Run, keys: Collection[str]) -> list[str]:
     used = {use.step.words: use.memory_id for use in run.done if use.step.key in keys}
     return list(dict.fromkeys(filter(None, [run.request_id, *used.values()])))
-
-
-def _code(text: str) -> str:
-    ticks, text = "`" * (_longest_ticks(text) + 1), " ".join(text.split())
-    return f"{ticks} {text} {ticks}" if len(ticks) > 1 else f"`{text}`"
-
-
-def _longest_ticks(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)
 
 
 def _safe(text: str, scope: str) -> str:

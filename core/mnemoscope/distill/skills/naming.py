@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from statistics import fmean
 from types import MappingProxyType
 from typing import NamedTuple
 
 from mnemoscope.distill.skills import requests
 from mnemoscope.distill.skills.footprint import is_goal
+from mnemoscope.distill.skills.prose import is_action
 from mnemoscope.distill.skills.routines import USUAL, Routine
 from mnemoscope.distill.skills.runs import Run
 from mnemoscope.distill.skills.steps import Step, name_parts
@@ -34,6 +37,12 @@ _BY_GOAL = {
         "Migrate the database",
         "Migrates the database",
         "the schema or a model has changed",
+    ),
+    "upgrade": Naming(
+        "update-dependencies",
+        "Update a dependency",
+        "Updates a dependency",
+        "asked to bump, update or upgrade a package",
     ),
     "pull-request": Naming(
         "open-pull-request",
@@ -101,7 +110,8 @@ def _plain_naming(routine: Routine, project: str) -> Naming:
     checks = list(dict.fromkeys(step.activity for step in routine.steps if step.activity in CHECKS))
     if any(map(is_goal, usual)) or not (checks or "push" in activities):
         goals = [step for step in routine.steps if is_goal(step)]
-        return asked or _by_tracking(goals) or _by_commands(goals or usual, routine.requests)
+        own = _own_requests(routine)
+        return asked or _by_tracking(goals) or _by_plainest(own) or _by_commands(goals or usual, own)
     taken = {step.activity for step in routine.steps}
     words = (
         ["install"] * ("install" in taken)
@@ -123,9 +133,11 @@ def _by_requests(routine: Routine) -> Naming | None:
     openings = [requests.first_sentence(run.request) for run in routine.requests]
     usual = [word for word in requests.usual_words(openings) if slug(word) and not _varies(word, routine)][:4]
     fitting = [each for each in openings if set(usual) <= set(requests.content_words(each))]
-    if len(usual) < 2 or not fitting:
+    opening = min(fitting, key=len, default="")
+    is_order = bool(usual and re.match(rf"{_POLITE}{usual[0]}\b", opening.lower()))
+    # "Backport" names a job by itself, and "update" does not.
+    if not opening or (len(usual) < 2 and not (is_order and len(usual[0]) > 5 and not is_action(usual[0]))):
         return None
-    opening = min(fitting, key=len)
     job, name = requests.shared_phrase(opening, usual), slug(" ".join(usual))
     example = "" if job.lower() == opening.lower() else f', as in "{one_line(opening, 120)}"'
     if usual[0] in ("why", "where", "who"):
@@ -134,10 +146,44 @@ def _by_requests(routine: Routine) -> Naming | None:
         return Naming(
             slug(title), title, "Finds the answer to a recurring question", f"asked one like {question}"
         )
-    if re.match(rf"{_POLITE}{usual[0]}\b", opening.lower()):
+    if is_order:
         return Naming(name, _sentence([job]), f"The usual way to {job}", f"asked to {job}{example}")
+    job = requests.shared_phrase(opening.partition(", ")[0], usual) or job
     name, example = slug(f"handle {job}"), example or f', as in "{job}"'
     return Naming(name, _sentence([job]), f'Deals with "{job}"', f"that comes up{example}")
+
+
+def _own_requests(routine: Routine) -> list[str]:
+    """The openings of the requests for which the routine was the job, and not a detour in other work."""
+
+    def is_job(run: Run) -> bool:
+        work = {use.step.key for use in run.done if use.step.role == "work"}
+        edits = {use.step.key for use in run.done if use.step.role == "edit"}
+        return (work | edits) <= {step.key for step in routine.steps}
+
+    runs = routine.requests or [run for run in routine.runs if run.request and is_job(run)]
+    is_usual = routine.requests or 2 * len(runs) > len(routine.runs)
+    return [requests.first_sentence(run.request) for run in runs if is_usual]
+
+
+def _by_plainest(openings: Sequence[str]) -> Naming | None:
+    """Requests in different words still name a job, by the short order that has most in common with them."""
+    counts = Counter(stem for each in openings for stem in requests.stems(each))
+    jobs = [re.sub(rf"(?i)^{_POLITE}|,? please$", "", each) for each in openings]
+    orders = [job for job in jobs if re.fullmatch(r"[^\W\d]+( [^\W\d]+){1,5}", job) and is_action(job)]
+
+    def support(job: str) -> float:
+        return fmean([counts[stem] for stem in requests.stems(job)] or [0])
+
+    job = max(sorted(orders), key=support, default="")
+    if len(words := requests.content_words(job)) < 2:
+        return None
+    job = job[0].lower() + job[1:]
+    other = min((each for each in sorted(jobs) if each.lower() != job.lower()), key=len, default="")
+    example = f', or for something like "{one_line(other, 120)}"' if other else ""
+    return Naming(
+        slug(" ".join(words)), _sentence([job]), f"The usual way to {job}", f"asked to {job}{example}"
+    )
 
 
 def _varies(word: str, routine: Routine) -> bool:
@@ -177,7 +223,7 @@ def _by_deployment(steps: Sequence[Step], asked: Naming | None) -> Naming:
     return known._replace(name=f"deploy-with-{program}", title=f"Deploy with {program}")
 
 
-def _by_commands(steps: Sequence[Step], asked: Sequence[Run]) -> Naming:
+def _by_commands(steps: Sequence[Step], asked: Sequence[str]) -> Naming:
     """For a routine that nothing but its own commands can name."""
     steps = [step for step in steps if step.activity not in EVERYDAY and step.role != "edit"] or steps
     parts = [name_parts(re.sub(r"\.\w+\b", "", step.key)) or ["routine"] for step in steps[:4]]
@@ -193,7 +239,7 @@ def _by_commands(steps: Sequence[Step], asked: Sequence[Run]) -> Naming:
     is_verb = parts[0][0] in VERBS or steps[0].form != "shell"
     when = f"you need {'to ' * is_verb}{job}, to get the options and the order right"
     if asked:
-        example = min((requests.first_sentence(run.request) for run in asked), key=len)
+        example = min(asked, key=len)
         when = f'asked for something like "{one_line(example, 120)}"'
     return Naming(name, _sentence([job]), f"{'The usual way to' if is_verb else 'Runs'} {job}", when)
 

@@ -34,6 +34,7 @@ _DECLINES = re.compile(
 _RECOVERY = re.compile(
     r"\b(fixed|resolved|retried|succeeded|successfully|worked|pass(es|ed)?|now|then)\b", re.I
 )
+_LEADING_STATUS = re.compile(r"^\W*(?:exit(?: code| status)? \d+|failed)\W*[:,)\]] +(?=\S)", re.IGNORECASE)
 _DIAGNOSTIC = re.compile(r"^\S+\.\w+[:(]\d+([:,]\d+)?\)?:? +(?=\S)")
 _SAYS_NOTHING = re.compile(
     r"^\W*(exit|process exited|traceback|fail(ed)?\W*$|FAIL\s|--- FAIL)|task failed|exited with|\*\*\* |: # "
@@ -63,7 +64,7 @@ def admits_failure(answer: str) -> bool:
 
 def error_line(output: str) -> str:
     """The most telling line of a failure, without the place in the code that it points at."""
-    lines = [line.strip()[:400] for line in _ends(output).splitlines()]
+    lines = [_LEADING_STATUS.sub("", line.strip()[:400]) for line in _ends(output).splitlines()]
     telling = [line for line in lines if len(line) > 8 and not _SAYS_NOTHING.search(line)]
     found = next((line for line in telling if _DIAGNOSTIC.match(line) or _FAILED.search(line)), None)
     if found is None and len(telling) <= 3:

@@ -14,7 +14,7 @@ _IRREGULAR = {"ran": "run", "built": "build", "sent": "send", "wrote": "write", 
 _ACTIONS = (known.VERBS - known.QUERY_VERBS - known.PROGRAMS) | known.word_set(
     "archive attach clear collect commit compress configure convert copy draft drop email fetch filter group"
     " load make move notify post rebuild regenerate rename renew replace rotate save scale sign sort submit"
-    " summarise summarize switch write"
+    " summarise summarize switch write bump prepare refresh translate wipe"
 )
 
 
@@ -34,7 +34,7 @@ def steps_in_prose(answer: str) -> list[Step]:
     """The actions that an answer lists, or strings together in one sentence. A list of things has none."""
     text = answer[:2000].replace("**", "")
     items = [_OPENING.sub("", item).rstrip(". ") for item in _LIST_ITEM.findall(text)]
-    if 2 * sum(map(_is_action, items)) <= len(items):
+    if 2 * sum(map(is_action, items)) <= len(items):
         sentences = (each for each in _SENTENCE_END.split(text) if "," in each)
         items = max(map(_actions_in, sentences), key=len, default=[])
     steps = [step for item in items if (step := prose_step(item))]
@@ -45,7 +45,7 @@ def _actions_in(sentence: str) -> list[str]:
     actions: list[str] = []
     parts = _CLAUSE_END.split(sentence.rstrip(".!: "))
     for link, part in zip(["", *parts[1::2]], parts[::2], strict=True):
-        if _is_action(clause := _OPENING.sub("", part)):
+        if is_action(clause := _OPENING.sub("", part)):
             actions.append(clause)
         elif not actions:
             break
@@ -54,7 +54,7 @@ def _actions_in(sentence: str) -> list[str]:
     return actions
 
 
-def _is_action(clause: str) -> bool:
+def is_action(clause: str) -> bool:
     return bool(_verb(clause.partition(" ")[0]))
 
 

@@ -13,10 +13,13 @@ from mnemoscope.text import normalised
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?![\w@]|[./\\]\w)")
+_WORD = re.compile(
+    r"[\u3040-\u30ff\u4e00-\u9fff]|(?<![A-Za-z0-9@])(?<![A-Za-z0-9][./\\])[^\W\d_]+(?![\w@]|[./\\]\w)"
+)
 _FOLLOWS_ON = re.compile(
     r"(?i)^\W*(?:(?:ok|okay|good|great|thanks)\W+)?(?:now|then|next|and|finally|\w+ (?:it|them|that))\b"
 )
+_ASSENT = re.compile(r"(?i)\W*(?:yes|yep|yeah|sure|go ahead|approved|lgtm|looks (?:good|fine|right))\b")
 _SHARED_WORDS = 0.6
 _LINKS = word_set("a an and the for from in of on to with")
 _FILLER = word_set(
@@ -34,8 +37,9 @@ def content_words(text: str) -> list[str]:
 
 
 def is_request(text: str) -> bool:
-    """Whether a message starts something, as "yes, go ahead" does not."""
-    return bool(content_words(text))
+    """Whether a message starts something, as "go ahead" and "yes, apply" do not."""
+    assent = _ASSENT.match(text)
+    return len(content_words(text[assent.end() :])) > 1 if assent else bool(content_words(text))
 
 
 def follows_on(request: str) -> bool:
@@ -102,7 +106,7 @@ def shared_phrase(opening: str, usual: Collection[str]) -> str:
     """The request without what varies: "File a bug for the hang in Jira" gives "file a bug in Jira"."""
     phrase: list[str] = []
     links: list[str] = []
-    for word in (match[0] for match in _WORD.finditer(opening)):
+    for word in (each for token in opening.split() for each in _WORD.findall(token) or [token]):
         if word.lower() in _FILLER:
             links += [word.lower()] if phrase and word.lower() in _LINKS else []
             continue

@@ -152,9 +152,7 @@ class _Finder:
         if not any(footprint.is_variant_of(routine.footprint) for routine in self._found):
             runs = [self._runs[place] for place in sorted(among)]
             alike = next(iter(self._alike(among)), [])
-            asked = [
-                self._runs[place] for place in alike if 2 * len(alike) >= min(len(among), _MOST_REQUESTS)
-            ]
+            asked = [self._runs[place] for place in alike if 2 * len(alike) > min(len(among), _MOST_REQUESTS)]
             self._found.append(Routine(_in_order(steps, runs), runs, asked))
 
     def _members(self, among: set[int], seed: Collection[str]) -> list[str]:

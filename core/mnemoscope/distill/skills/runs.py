@@ -143,7 +143,26 @@ def _runs(rows: Iterable[tuple[Any, ...]]) -> list[Run]:
             run.gave_up = event["outcome"] in ("failed", "refused", "cancelled")
             if not run.is_task and (run.uses or run.advice):
                 del current[thread]
-    return [run for run in runs if run.uses or run.advice]
+    return _with_plans_carried_out([run for run in runs if run.uses or run.advice])
+
+
+def _with_plans_carried_out(runs: list[Run]) -> list[Run]:
+    """An agent stops after a preview to ask. Whatever the answer's words, applying it is the same job."""
+    joined: list[Run] = []
+    latest: dict[str, Run] = {}
+    for run in runs:
+        earlier = latest.get(run.conversation)
+        if earlier and _activities(earlier)[-1:] == ["plan"] and _activities(run)[:1] == ["deploy"]:
+            earlier.uses += run.uses
+            earlier.gave_up, earlier.admitted = run.gave_up, run.admitted
+        else:
+            joined.append(run)
+            latest[run.conversation] = run
+    return joined
+
+
+def _activities(run: Run) -> list[str]:
+    return [use.step.activity for use in run.uses if use.step.role == "work"]
 
 
 def _uses(attempts: Iterable[Any], memory_id: str, purpose: str) -> list[Use]:

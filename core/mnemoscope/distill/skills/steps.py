@@ -16,6 +16,7 @@ Form = Literal["shell", "tool", "prose"]
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _SUBCOMMAND = re.compile(r":?[A-Za-z][A-Za-z0-9]*([:_.-][A-Za-z0-9]+)*")
 _FILE_NAME = re.compile(r".*\.(?!get$|migrate$|publish$|build$|test$)\w{1,5}")
+_NUMBERED = re.compile(r"(V?\d+|[0-9a-f]{12})[_-]")
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z][a-z0-9]*")
 _ASKS_FOR_HELP = frozenset(["--help", "-help", "--version"])
 _INLINE_CODE = frozenset(["-c", "-e", "-p", "-r", "-", "--eval", "-command"])
@@ -67,7 +68,7 @@ def tool_step(tool: str, arguments: Mapping[str, str], path: str = "") -> Step |
         len(parts) == 1 or not known.FILE_WORDS.isdisjoint(parts) or parts[0] in ("apply", "str", "multi")
     )
     if on_files and not known.EDIT_WORDS.isdisjoint(parts):
-        return Step("edit " + _base_name(path), (path,), "edit", form="tool")
+        return Step("edit " + _kind_of_file(path), (path,), "edit", form="tool")
     if on_files and not known.LOOKING_TOOLS.isdisjoint(parts):
         return None
     words = [tool]
@@ -103,13 +104,14 @@ def _script_of_shell(words: Words) -> str:
 
 
 def _pipeline_step(pipeline: Sequence[Words], depth: int) -> Iterator[Step]:
-    """The first command that does something, with what feeds it and without the filters after it."""
-    fed: list[str] = []
-    for words in pipeline:
-        if step := _command_step(words, depth):
-            yield step._replace(words=(*fed, *words))
-            return
-        fed += [*words, "|"]
+    """The commands that do something, with what feeds them and without the filters after them."""
+    found = {place: step for place, words in enumerate(pipeline) if (step := _command_step(words, depth))}
+    if found:
+        doing = [place for place, step in found.items() if step.role != "query"] or [min(found)]
+        main = next((found[place] for place in doing if found[place].activity), found[doing[-1]])
+        yield main._replace(
+            words=tuple(word for each in pipeline[: doing[-1] + 1] for word in ("|", *each))[1:]
+        )
 
 
 def _command_step(spelled: Words, depth: int) -> Step | None:
@@ -117,7 +119,8 @@ def _command_step(spelled: Words, depth: int) -> Step | None:
     if (
         not words
         or not _ASKS_FOR_HELP.isdisjoint(words)
-        or words[1:] in (["-h"], ["-v"], ["help"], ["version"])
+        or words[1:] in (["-h"], ["-v"], ["help"])
+        or (words[1:] == ["version"] and _program(words[0]) not in known.VERSIONING_TOOLS)
     ):
         return None
     program, arguments = _program(words[0]), words[1:]
@@ -259,9 +262,9 @@ def _git_step(arguments: list[str]) -> Step | None:
 
 
 def _command_activity(named: Sequence[str]) -> str:
-    """The subcommand says most (`ruff format`), unless it is as vague as `check`."""
+    """The subcommand says most (`ruff format`), unless it is as vague as `check` or `up`."""
     found = [activity for word in reversed(named) if (activity := activity_of(name_parts(word)))]
-    return next((each for each in found if each != "check"), found[0] if found else "")
+    return next((each for each in found if each not in ("check", "start", "stop")), found[0] if found else "")
 
 
 def activity_of(parts: Sequence[str]) -> str:
@@ -274,6 +277,13 @@ def activity_of(parts: Sequence[str]) -> str:
 def _program(word: str) -> str:
     name = re.sub(r"\.(exe|cmd|bat)$|(?<=\w)@.*", "", _base_name(word).lower())
     return "python" if re.fullmatch(r"python[\d.]*", name) else name
+
+
+def _kind_of_file(path: str) -> str:
+    """Its name, or for one of a series, such as a migration, what all of them share."""
+    name = _base_name(path)
+    is_of_series = _NUMBERED.match(name) or "migrat" in _base_name(path.removesuffix(name)).lower()
+    return f"*.{name.partition('.')[2]}" if is_of_series else name
 
 
 def _base_name(path: str) -> str:

@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from mnemoscope.distill.skills.runs import Run, conversations
 from mnemoscope.distill.skills.shell import Words, unquoted
 from mnemoscope.distill.skills.steps import Step
+from mnemoscope.distill.skills.vocabulary import ENVIRONMENTS
 
 _STEADY = 0.75
 _MOST_TURNS = 6
 _VOLATILE = {
     "date": re.compile(r"(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:T[\d:]+Z?)?(?!\d)"),
-    "version": re.compile(r"(?<![\d.])\d+\.\d+(?:\.\d+)?(?:-(?:rc|alpha|beta|next|dev)\.?\d*)?(?!\.?\d)"),
+    "version": re.compile(
+        r"(?<!\d)(?<!\d\.)\d+\.\d+(?:\.\d+)?(?:-(?:rc|alpha|beta|next|dev)\.?\d*)?(?!\.?\d)"
+    ),
     "commit": re.compile(r"\b(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}\b"),
     "number": re.compile(r"(?<![\w.<])\d+(?!\w|\.\d)"),
 }
@@ -31,12 +34,16 @@ class Template:
     """The command short of its arguments."""
     shape: str
     """Its program, subcommands and flags, which stay as evidence grows."""
-    runs: list[Run]
-    """Those that used this form."""
+    taken: Mapping[Run, Step]
+    """The runs that used this form, and how each spelled it."""
     examples: dict[str, str]
     """A real value for each placeholder."""
     place: int
     """Where it came in the latest of its runs."""
+
+    @property
+    def runs(self) -> list[Run]:
+        return list(self.taken)
 
 
 def templates(key: str, runs: Sequence[Run]) -> list[Template]:
@@ -94,6 +101,7 @@ def _split(step: Step) -> tuple[Words, list[Words]]:
 
 class _Filler:
     def __init__(self, samples: dict[Run, Step], usual: set[str]) -> None:
+        self._taken = samples
         self._runs = list(samples)
         self._steps = list(samples.values())
         self._values = [_split(step)[1] for step in self._steps]
@@ -113,7 +121,7 @@ class _Filler:
             text = f"(cd {folder} && {text})"
         place = [use.step for use in self._runs[-1].done].index(step)
         fixed = " ".join(filter(None, shape))
-        return Template(step.key, text, gist, fixed, self._runs, self._examples, place)
+        return Template(step.key, text, gist, fixed, self._taken, self._examples, place)
 
     def _stretch(self, samples: Sequence[Words], before: str) -> str:
         shortest = min(map(len, samples))
@@ -145,20 +153,35 @@ class _Filler:
             if count >= _STEADY * len(column) and (examples or conversations(runs) > 1):
                 self._examples |= {name: value for name, value in examples.items() if f"<{name}>" in word}
                 return word
-        return None
+        return self._but_for_environment(column)
+
+    def _but_for_environment(self, column: Sequence[str]) -> str | None:
+        """As in `values-staging.yaml` and `values-production.yaml`."""
+        split = [re.split(r"([A-Za-z]+)", word) for word in column]
+        if len(set(map(len, split))) > 1:
+            return None
+        parts = [set(each) for each in zip(*split, strict=True)]
+        varying = [place for place, each in enumerate(parts) if len(each) > 1]
+        if not varying or not all(parts[place] <= ENVIRONMENTS for place in varying):
+            return None
+        self._examples["environment"] = split[-1][varying[0]]
+        return "".join("<environment>" if place in varying else part for place, part in enumerate(split[-1]))
 
     def _placeholder(self, column: Sequence[str], before: str, *, several: bool = False) -> str:
         bare = [unquoted(word) for word in column]
         quote = column[-1][0] if bare[-1] != column[-1] and not several else ""
         start = "" if several else _shared_start(bare)
         typical = sorted(bare, key=len)[len(bare) // 2]
-        example = typical.removeprefix(start)
+        end = _shared_suffix(bare) if start else ""
+        example = typical.removeprefix(start).removesuffix(end)
         name = base = self._name(typical, before, several)
+        if base == "path" and (end or start.count("/") == 1) and "/" not in example:
+            name = base = "name"
         for count in range(2, 20):
             if self._examples.setdefault(name, example) == example:
                 break
             name = f"{base}-{count}"
-        return f"{quote}{start}<{name}>{quote}"
+        return f"{quote}{start}<{name}>{end}{quote}"
 
     def _name(self, value: str, before: str, several: bool) -> str:
         step = self._steps[-1]
@@ -166,6 +189,8 @@ class _Filler:
             return "base"
         if step.key in _OPERANDS and not before.endswith("="):
             return _OPERANDS[step.key]
+        if before == "-n" and step.key.startswith(("kubectl ", "helm ", "oc ")):
+            return "namespace"
         if before in _FLAG_VALUES:
             return _FLAG_VALUES[before]
         is_path = " " not in value.strip() or several
@@ -183,7 +208,9 @@ class _Filler:
 def _gist(step: Step, text: str) -> str:
     if step.form == "tool":
         return step.words[0] if step.words else ""
-    named = re.match(rf"[^=<|]*?(?<!\w){re.escape(step.key.rsplit(maxsplit=1)[-1])}\S*", text, re.IGNORECASE)
+    named = re.match(
+        rf"[^=<|]*?(?<!\w){re.escape(step.key.rsplit(maxsplit=1)[-1])}(?![a-z])\S*", text, re.IGNORECASE
+    )
     return named[0] if named and len(named[0]) <= 40 and "<" not in named[0] else step.key
 
 
@@ -192,3 +219,8 @@ def _shared_start(values: Sequence[str]) -> str:
     starts = [match.end() for match in re.finditer(r"[/:] ?", values[0])] if len(values) > 2 else []
     shared = (values[0][:end] for end in reversed(starts) if not re.fullmatch("https?:/*", values[0][:end]))
     return next((start for start in shared if all(value.startswith(start) for value in values)), "")
+
+
+def _shared_suffix(values: Sequence[str]) -> str:
+    suffixes = {found[0] if (found := re.search(r"(\.[a-z]\w{0,5})+$", value)) else "" for value in values}
+    return suffixes.pop() if len(suffixes) == 1 else ""

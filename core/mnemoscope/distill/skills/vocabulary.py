@@ -35,11 +35,16 @@ ACTIVITIES = {
     ),
     "check": Activity("Run the checks", "check checks verify validate precommit audit"),
     "environment": Activity("Set up the shell", ""),
-    "install": Activity("Install the dependencies", "install restore deps tidy"),
+    "install": Activity("Install the dependencies", "install deps tidy"),
+    "upgrade": Activity("Update the dependencies", ""),
     "generate": Activity("Regenerate the generated files", "generate gen codegen protoc makemigrations"),
-    "migrate": Activity("Migrate the database", "migrate migration migrations alembic flyway liquibase"),
+    "migrate": Activity(
+        "Migrate the database", "migrate migration migrations alembic flyway liquibase goose dbmate"
+    ),
     "seed": Activity("Seed the database", "seed loaddata"),
     "backup": Activity("Make a backup", "backup dump mysqldump mongodump"),
+    "restore": Activity("Restore the backup", "restore mongorestore"),
+    "changelog": Activity("Write the changelog", "changelog cliff towncrier"),
     "benchmark": Activity("Run the benchmarks", "bench benchmark hyperfine"),
     "version": Activity("Set the version", "version bump bumpversion bump2version"),
     "tag": Activity("Tag it", "tag"),
@@ -70,7 +75,11 @@ ACTIVITY_OF_COMMAND = {
         "push": "git push",
         "pull-request": "gh pr create, glab mr create",
         "watch": "gh run watch, gh pr checks, kubectl rollout status, kubectl wait",
-        "install": "npm ci, uv sync",
+        "install": "npm ci, uv sync, dotnet restore, nuget restore",
+        "upgrade": "npm up, npm update, npm upgrade, cargo update, cargo upgrade, go get, poetry update,"
+        " bundle update, composer update, pod update",
+        "changelog": "git cliff, git changelog",
+        "migrate": "dotnet ef database update",
         "publish": "gem push, dotnet nuget push",
         "format": "php-cs-fixer fix",
         "check": "pre-commit run, pre-commit",
@@ -82,14 +91,28 @@ ACTIVITY_OF_COMMAND = {
 
 STEP_TITLES = {
     "docker build": "Build the image",
+    "docker buildx build": "Build the image",
+    "docker compose build": "Build the images",
+    "docker compose down": "Stop the services",
+    "docker login": "Log in to the registry",
+    "gh release create": "Create the release on GitHub",
+    "adb install": "Install the app",
+    "kubectl rollout undo": "Roll back",
+    "dropdb": "Drop the database",
+    "createdb": "Create the database",
     "docker push": "Push the image",
     "docker compose up": "Start the services",
     "git merge": "Merge",
     "git rebase": "Rebase",
     "gh pr merge": "Merge the pull request",
     "manage.py makemigrations": "Write the migration",
-    "alembic revision": "Write the migration",
 }
+MIGRATION_TITLES = {
+    "Write the migration": word_set("create new add generate g make revision diff"),
+    "Roll the migration back": word_set("down downgrade rollback revert undo"),
+}
+"""By the words of a migration tool's command."""
+ENVIRONMENTS = word_set("dev development test qa uat sandbox stage staging preprod prod production live")
 
 CHECKS = ("format", "lint", "typecheck", "check", "build", "test")
 """In the order that wastes least time."""
@@ -110,7 +133,8 @@ LOOKING = word_set(
 )
 GIT_WORK = word_set(
     "add am apply bisect checkout cherry-pick clean clone commit fetch init lfs merge mv pull push rebase"
-    " reset restore revert rm stash submodule switch tag worktree"
+    " reset restore revert rm stash submodule switch tag worktree absorb archive changelog cliff flow"
+    " format-patch review send-email subtree"
 )
 QUERY_VERBS = word_set(
     "list ls view show get describe status logs log info search find query inspect diff ps top fetch read"
@@ -123,7 +147,7 @@ VERBS = (
     | word_set(
         "add apply create delete destroy edit exec init login merge pull push remove rm run set sync update"
         " upgrade upload download import export enable disable close open fix clean prune reset cp send"
-        " revision downgrade"
+        " revision downgrade rollback revert undo accept"
     )
 )
 PLAIN_PROGRAMS = word_set(
@@ -131,6 +155,8 @@ PLAIN_PROGRAMS = word_set(
     " pg_dump pg_restore createdb dropdb open xdg-open ping dig ansible-playbook"
 )
 """They have no subcommands."""
+VERSIONING_TOOLS = word_set("changeset lerna semantic-release")
+"""Their bare `version` sets one, where that of others prints their own."""
 CONTAINER_TOOLS = word_set("docker docker-compose podman podman-compose kubectl oc")
 CARRIER_FLAGS = word_set(
     "-p -o -l -F -J -L -R -e -u -w -v -n -c --env --env-file --user --workdir --volume --entrypoint"
@@ -176,6 +202,7 @@ PROGRAMS = (
     )
     | word_set(
         "git gh go cargo docker kubectl helm terraform dotnet pip uv poetry bundle rails swift flutter cd"
+        " alembic buf sqlc"
     )
 )
 """Enough to tell a command from a sentence."""

@@ -1,9 +1,12 @@
 """Whether a draft says what was done, all of it, and only what worked."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mnemoscope.distill.skills.calls import attempts
 from mnemoscope.distill.skills.prose import steps_in_prose
 from mnemoscope.values import Statement
 from tests.core.distill.skills.histories import call, edit, failed, mine, names, work
@@ -119,3 +122,76 @@ def test_a_request_that_gives_no_name_is_quoted(store):
     thrice(store, "リリースノートを作成して", "npx git-cliff -o CHANGELOG.md")
     [item] = mine(store)
     assert "リリースノートを作成して" in item.preview.split("---")[1]
+
+
+def titles(item):
+    return re.findall(r"(?m)^\d+\. (.*)\.$", item.preview)
+
+
+def test_a_migration_is_written_filled_in_and_left_applied(store):
+    for number, name in enumerate(("memo", "currency", "due")):
+        create, up = f"goose create add_{name} sql", "goose up"
+        work(store, f"We need {name}", create, edit(f"db/000{number}_add_{name}.sql"), up, "goose down", up)
+    [item] = mine(store)
+    assert titles(item) == [
+        "Write the migration",
+        "Update `db/<name>.sql`",
+        "Migrate the database",
+        "Roll the migration back",
+        "Migrate the database again",
+    ]
+
+
+def test_going_back_to_a_branch_comes_last(store):
+    steps = ("git switch stable", "git cherry-pick -x 1a2b3c4", "make test", "git push", "git switch main")
+    thrice(store, "Backport #{} to 1.x", *steps)
+    [item] = mine(store)
+    assert (names([item]), titles(item)[0], titles(item)[-1]) == (
+        ["backport"],
+        "Switch to `stable`",
+        "Switch to `main`",
+    )
+
+
+@pytest.mark.parametrize(
+    "command", ["pg_dump shop | gzip > shop.gz", "pnpm changeset version", "git cliff -o CHANGELOG.md"]
+)
+def test_no_working_command_is_cut_or_left_out(store, command):
+    thrice(store, "Do the weekly round", command, "./upload.sh")
+    assert f"   {command}\n" in mine(store)[0].preview
+
+
+@pytest.mark.parametrize("answer", ["yes, apply", "That plan is what I wanted, so roll it out"])
+def test_a_plan_and_its_approved_application_are_one_routine(store, answer):
+    for request in ("Add a bucket", "Open a port", "Grow the cluster"):
+        work(store, request, "terraform validate", "terraform plan -out=p", conversation=request)
+        work(store, answer, "terraform apply p", conversation=request)
+    assert [titles(item) for item in mine(store)] == [["Run the checks", "Preview the changes", "Deploy"]]
+
+
+def test_the_environment_is_one_placeholder_wherever_it_stands(store):
+    for place in ("staging", "production") * 2:
+        helm = f"helm upgrade shop ./chart -n {place} -f values-{place}.yaml"
+        work(store, "Ship it", helm, f"curl https://{place}.shop.dev/health")
+    [item] = mine(store)
+    assert "-n <environment> -f values-<environment>.yaml" in item.preview
+    assert "https://<environment>.shop.dev/health" in item.preview
+
+
+def test_requests_in_different_words_name_a_routine_by_the_plainest(store):
+    for request in ("My stack is wedged", "Please reset the local stack", "nothing starts any more"):
+        work(store, request, "docker compose down", "docker compose up -d")
+    assert names(mine(store)) == ["reset-local-stack"]
+
+
+def test_steps_that_do_alike_are_told_apart(store):
+    thrice(store, "Change module {}", "go vet ./...", "golangci-lint run")
+    assert titles(mine(store)[0]) == ["Lint with `go vet`", "Lint with `golangci-lint run`"]
+
+
+def test_a_call_told_in_one_line_keeps_its_file_and_its_error():
+    [edited], [failure] = (
+        attempts("Edit: app/models.py", {}),
+        attempts("Bash: make -> exit 2: no rule for it", {}),
+    )
+    assert (edited.step.edited_file, failure.error) == ("app/models.py", "no rule for it")
