@@ -19,8 +19,8 @@ _WORDS_AT_A_GLANCE = 4
 def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal:
     traits = (link.first, link.second)
     examples = [
-        _example(calendar, trait, link.shared_days << lag)
-        for trait, lag in zip(traits, (0, link.lag), strict=True)
+        _example(calendar, link.first, link.shared_days),
+        _example(calendar, link.second, link.lag.after(link.shared_days)),
     ]
     sides = [
         _side(calendar, trait, example, domains)
@@ -34,24 +34,27 @@ def draft(calendar: Calendar, link: Link, scope: str, identity: str) -> Proposal
         round(link.confidence, 3),
         noted[0],
         noted[-1],
-        link.lag,
+        link.lag.least,
         shared,
         sides,
+        link.lag.most - link.lag.least,
     )
     first, second = (_described(calendar, *each) for each in zip(traits, sides, examples, strict=True))
     varied = not all(_is_uniform(calendar, *each) for each in zip(traits, examples, strict=True))
-    claim = "tends to be followed a day later by" if link.lag else "tends to fall on the same days as"
+    claim = (
+        f"tends to be followed {evidence.delay} by" if evidence.lag else "tends to fall on the same days as"
+    )
     days, with_first, with_second, both = link.counts
     text = (
         f"{_capitalised(first)} {claim} {second}."
         f" Between {evidence.start} and {evidence.end}{', counting similar wordings' * varied},"
         f" {both} of the {with_first} days with {sides[0].label}"
-        f" {'were followed by' if link.lag else 'also had'} {sides[1].label},"
+        f" {'were followed by' if evidence.lag else 'also had'} {sides[1].label},"
         f" against {with_second - both} of the {days - with_first} other days."
         f" The latest were {', '.join(shared[-_DATES_NAMED:-1])} and {shared[-1]}."
     )
-    title = f"{sides[0].label} {'and, a day later,' if link.lag else 'and'} {sides[1].label}"
-    title += "" if link.lag else " fall on the same days"
+    title = f"{sides[0].label} {f'and, {evidence.delay},' if evidence.lag else 'and'} {sides[1].label}"
+    title += "" if evidence.lag else " fall on the same days"
     quoted = [calendar.notes[example].memory for example in examples]
     cited = [*quoted, *(seen.memory for side in sides for seen in side.sightings)]
     return Proposal(

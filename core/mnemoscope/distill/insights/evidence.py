@@ -7,6 +7,9 @@ from typing import Any
 
 from mnemoscope.store.bodies import number_in, text_in, texts_in
 
+_DELAYS = {(0, 0): "", (1, 0): "a day later", (2, 0): "two days later", (1, 1): "a day or two later"}
+"""By lag and leeway."""
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -41,6 +44,8 @@ class Evidence:
     shared: list[str]
     """The days of the first side on which the link held."""
     sides: list[Side]
+    leeway: int = 0
+    """Days by which the second side may come later still."""
 
     @classmethod
     def of(cls, payload: Mapping[str, Any]) -> "Evidence | None":
@@ -63,15 +68,24 @@ class Evidence:
             return None
         identity, found_by = text_in(payload, "identity"), text_in(payload, "found_by")
         belief = min(1.0, max(0.0, number_in(payload, "confidence")))
-        return cls(identity, found_by, belief, start, end, int(number_in(payload, "lag") > 0), shared, sides)
+        delay = int(number_in(payload, "lag")), int(number_in(payload, "leeway"))
+        lag, leeway = delay if delay in _DELAYS else (0, 0)
+        return cls(identity, found_by, belief, start, end, lag, shared, sides, leeway)
+
+    @property
+    def delay(self) -> str:
+        """The lag in words, such as "a day later"; empty for none."""
+        return _DELAYS[self.lag, self.leeway]
 
     def by_day(self) -> list[tuple[str, Sighting | None, Sighting | None]]:
         """Each day on which either side was seen, in order, with the second moved back by the lag."""
         first = {seen.day: seen for seen in self.sides[0].sightings}
-        second = {
-            (date.fromisoformat(seen.day) - timedelta(self.lag)).isoformat(): seen
-            for seen in self.sides[1].sightings
-        }
+        second: dict[str, Sighting] = {}
+        for seen in self.sides[1].sightings:
+            lags = (self.lag, self.lag + self.leeway)
+            days = [(date.fromisoformat(seen.day) - timedelta(lag)).isoformat() for lag in lags]
+            for day in [each for each in days if each in first] or days[:1]:
+                second.setdefault(day, seen)
         return [(day, first.get(day), second.get(day)) for day in sorted({*first, *second})]
 
     def is_same_link(self, other: "Evidence") -> bool:

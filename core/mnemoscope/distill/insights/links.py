@@ -5,8 +5,9 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, product
 from statistics import fmean
+from typing import NamedTuple
 
 from mnemoscope.distill.insights.statistics import Counts, chance, chance_within, confidence
 from mnemoscope.distill.insights.traits import Calendar, Trait
@@ -18,20 +19,41 @@ MIN_LEAD = 0.3
 _MOST_EXAMINED = 300
 _SHARED_NOTES = 0.2
 """Two domains with more than this share of notes in common are one."""
-_ALONE, _IN_STEP = 0.5, 0.8
-"""The share of a scope's notes, and of their own days, from which two domains are counted over all days."""
+_ALONE, _IN_STEP, _IN_STEP_APART = 0.5, 0.6, 0.4
+"""The share of a scope's notes, and of their own days, from which two domains are counted over all days.
+
+Whatever makes a day worth noting brings two things to the same day, so those days apart need less.
+"""
 _SPELL = 15
 """Days. Two things that are merely both frequent in one spell are not linked."""
 
-Pair = tuple[Trait, Trait, int]
-"""The second is looked for so many days after the first."""
+
+class Lag(NamedTuple):
+    """How many days after the first trait the second is looked for."""
+
+    least: int
+    most: int
+
+    def before(self, days: int) -> int:
+        """The days from which one of these is reached."""
+        return days >> self.least | days >> self.most
+
+    def after(self, days: int) -> int:
+        return days << self.least | days << self.most
+
+
+_SAME_DAY = Lag(0, 0)
+_SHARE_OF = {_SAME_DAY: 1, Lag(1, 1): 1, Lag(2, 2): 0.15, Lag(1, 2): 0.15}
+"""Of the allowance for error. The more days lie between two things, the more a link has to prove."""
+
+Pair = tuple[Trait, Trait, Lag]
 
 
 @dataclass
 class Link:
     first: Trait
     second: Trait
-    lag: int
+    lag: Lag
     counts: Counts
     among: int
     """The days of the first trait that were counted."""
@@ -42,7 +64,7 @@ class Link:
 
     @property
     def shared_days(self) -> int:
-        return self.first.days & self.second.days >> self.lag & self.among
+        return self.first.days & self.lag.before(self.second.days) & self.among
 
     @property
     def is_semantic(self) -> bool:
@@ -53,19 +75,21 @@ def find(
     calendar: Calendar, settings: DistillSettings, proposed: Sequence[tuple[Trait, Trait]] = ()
 ) -> list[Link]:
     """The links that pass the gate, the strongest first, among the calendar's traits and those proposed."""
-    families: dict[tuple[int, int], list[Pair]] = defaultdict(list)
+    families: dict[tuple[int, Lag], list[Pair]] = defaultdict(list)
     own = combinations(calendar.traits(settings.insight_min_days), 2)
     for first, second in [*own, *proposed]:
         if first.domain != second.domain:
             sort = -1 if first.domain.startswith("~") else first.is_broad + second.is_broad
-            families[sort, 0].append((first, second, 0))
-            families[sort, 1] += [(first, second, 1), (second, first, 1)]
-    # Each family gets an equal share of the allowance for error, so that a few pairs of tags are not
+            families[sort, _SAME_DAY].append((first, second, _SAME_DAY))
+            for lag in list(_SHARE_OF)[1:]:
+                families[sort, lag] += [(first, second, lag), (second, first, lag)]
+    # Each family gets its own share of the allowance for error, so that a few pairs of tags are not
     # drowned by thousands of pairs of words.
+    shares = sum(_SHARE_OF[lag] for _, lag in families)
     promising = [
         (probability, tried, pair)
-        for pairs in families.values()
-        for tried in [len(pairs) * len(families)]
+        for (_, lag), pairs in families.items()
+        for tried in [round(len(pairs) * shares / _SHARE_OF[lag])]
         for probability, pair in _screened(calendar, pairs, settings)
         if confidence(probability, tried) >= settings.insight_min_confidence
     ]
@@ -79,8 +103,8 @@ def _screened(
 ) -> Iterator[tuple[float, Pair]]:
     for pair in pairs:
         first, second, lag = pair
-        if (first.days & second.days >> lag).bit_count() >= settings.insight_min_days:
-            counts = Counts.of(first.days, second.days >> lag, _days_counted(calendar, pair))
+        if (first.days & lag.before(second.days)).bit_count() >= settings.insight_min_days:
+            counts = Counts.of(first.days, lag.before(second.days), _days_counted(calendar, pair))
             if counts.lead >= MIN_LEAD:
                 yield chance(counts), pair
 
@@ -88,14 +112,15 @@ def _screened(
 def _days_counted(calendar: Calendar, pair: Pair) -> int:
     """A day with no note says nothing, unless the scope is a log of just these two, kept when they happen."""
     first, second, lag = pair
-    later = second.days >> lag
+    later = lag.before(second.days)
+    in_step = _IN_STEP_APART if lag.least else _IN_STEP
     is_their_log = (
         not (first.manner or second.manner)
         and len(first.notes) + len(second.notes) >= _ALONE * len(calendar.notes)
-        and (first.days & later).bit_count() >= _IN_STEP * (first.days | later).bit_count()
+        and (first.days & later).bit_count() >= in_step * (first.days | later).bit_count()
     )
     days = calendar.span if is_their_log else calendar.noted
-    return days & days >> lag
+    return days & lag.before(days)
 
 
 def _examined(calendar: Calendar, pair: Pair, tried: int, settings: DistillSettings) -> Link | None:
@@ -104,13 +129,13 @@ def _examined(calendar: Calendar, pair: Pair, tried: int, settings: DistillSetti
     if _is_one_domain(first, second, domains):
         return None
     among = _days_counted(calendar, pair) & ~_days_told_together(calendar, pair)
-    counts = Counts.of(first.days, second.days >> lag, among)
+    counts = Counts.of(first.days, lag.before(second.days), among)
     if counts.both < settings.insight_min_days or counts.lead < MIN_LEAD:
         return None
     explanations = [[among], _by_activity(calendar, pair, among), _by_weekend(calendar), _by_spell(calendar)]
-    if lag:  # the first must foretell the second better than the second foretells itself
-        explanations.append([second.days, ~second.days])
-    worst = max(chance_within(first.days, second.days >> lag, among, strata) for strata in explanations)
+    if lag.least:  # the first must foretell the second better than the second foretells itself
+        explanations += [[second.days >> day, ~second.days >> day] for day in range(lag.least)]
+    worst = max(chance_within(first.days, lag.before(second.days), among, strata) for strata in explanations)
     belief = confidence(worst, tried)
     if belief < settings.insight_min_confidence:
         return None
@@ -129,8 +154,8 @@ def _days_told_together(calendar: Calendar, pair: Pair) -> int:
     """The days on which the two meet only within one memory or one conversation."""
     first, second, lag = pair
     contexts: tuple[dict[int, set[str]], ...] = (defaultdict(set), defaultdict(set))
-    for of_day, trait, shift in zip(contexts, (first, second), (0, lag), strict=True):
-        for place in trait.notes:
+    for of_day, trait, shifts in zip(contexts, (first, second), ({0}, {*lag}), strict=True):
+        for place, shift in product(trait.notes, shifts):
             note = calendar.notes[place]
             of_day[calendar.places[place] - shift].add(note.conversation or note.memory)
     # They are apart only if each is also noted where the other is not.
@@ -150,9 +175,9 @@ def _by_activity(calendar: Calendar, pair: Pair, among: int) -> Iterable[int]:
             rest = calendar.domains[trait.domain] - first.notes - second.notes
             others -= Counter(calendar.places[note] for note in rest)
     days = (day for day in range(among.bit_length()) if among >> day & 1)
-    activity = {day: others[day] + lag * others[day + 1] for day in days}
+    activity = {day: sum(others[day + shift] for shift in {0, *lag}) for day in days}
     ordered = sorted(activity.values())
-    shared = first.days & second.days >> lag
+    shared = first.days & lag.before(second.days)
     if fmean(count for day, count in activity.items() if shared >> day & 1) <= fmean(ordered):
         return [among]
     return _grouped((day, bisect_left(ordered, count) * 5 // len(ordered)) for day, count in activity.items())
@@ -193,7 +218,7 @@ def _distinct(calendar: Calendar, links: Sequence[Link]) -> list[Link]:
 def _rank(link: Link) -> float:
     # "Slept well, cooked" is as strong as "slept badly, ordered takeaway", but the exception is the news.
     usual = (link.counts.first + link.counts.second) / (2 * link.counts.days)
-    return math.log(max(link.chance, 1e-300)) * (1 - usual / 2) * (0.9 if link.lag else 1)
+    return math.log(max(link.chance, 1e-300)) * (1 - usual / 2) * 0.9**link.lag.most
 
 
 def _says_the_same(calendar: Calendar, new: tuple[Trait, set[str]], old: tuple[Trait, set[str]]) -> bool:

@@ -61,9 +61,26 @@ def test_the_sentence_gives_the_true_counts(store):
     assert Evidence.of(item.payload).shared == [str(to_day(on_day(day, "").at)) for day in SOME_DAYS]
 
 
-def test_a_link_to_the_next_day_says_so(store):
-    [item] = mined(store, diary(lag=1))
-    assert item.title.startswith("“Slept badly” and, a day later,")
+@pytest.mark.parametrize(("lag", "words"), [(1, "a day later"), (2, "two days later")])
+def test_a_link_to_a_later_day_says_so(store, lag, words):
+    [item] = mined(store, diary(lag=lag))
+    assert f"” and, {words}, " in item.title
+
+
+def test_a_link_whose_delay_varies_is_one_item_with_each_day_paired(store):
+    days = sorted(random.Random(1).sample(range(88), 18))
+    entries = [on_day(day, "Deployed the shop", "deploys") for day in days]
+    entries += [on_day(day + 1 + turn % 2, "Tickets piled up", "support") for turn, day in enumerate(days)]
+    [item] = mined(store, entries + pastimes(random.Random(1)))
+    assert item.title == "“Deployed the shop” and, a day or two later, “Tickets piled up”"
+    assert [bool(first and second) for _, first, second in Evidence.of(item.payload).by_day()] == [True] * 18
+
+
+def test_a_log_of_two_things_alone_may_have_exceptions(store):
+    days = random.Random(1).sample(range(90), 22)
+    entries = [on_day(day, "Drank red wine", "drink") for day in days[:18]]
+    entries += [on_day(day, "Had a migraine", "health") for day in days[3:]]
+    assert len(mined(store, entries)) == 1
 
 
 @pytest.mark.parametrize("lag", [0, 1])
