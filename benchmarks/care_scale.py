@@ -1,4 +1,4 @@
-"""How doctor, repair, backup, restore and the insight finder grow with the store.
+"""How import, doctor, repair, backup, restore and the insight finder grow with the store.
 
     python benchmarks/care_scale.py [--sizes 10000 100000]
 
@@ -7,6 +7,7 @@ has a vote. Times are CPU seconds.
 """
 
 import argparse
+import json
 import random
 import tempfile
 import time
@@ -14,48 +15,47 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
-from mnemoscope.curation import intake, votes
-from mnemoscope.curation.statements import prepare
+from mnemoscope.curation import votes
 from mnemoscope.distill.insights.mining import mine
 from mnemoscope.progress import no_progress
 from mnemoscope.safety import backups, doctor, restore
+from mnemoscope.sources.importer import import_paths
 from mnemoscope.store import Store
-from mnemoscope.store.changes import changing
-from mnemoscope.times import DAY
-from mnemoscope.values import Statement
+from mnemoscope.times import DAY, to_iso
 
 WORDS = [f"word{rank}" for rank in range(30_000)]
 WEIGHTS = list(accumulate(1 / (rank + 1) for rank in range(len(WORDS))))
 
 
-def fill(store: Store, size: int) -> None:
-    chance, now = random.Random(0), store.clock()
-    for start in range(0, size, 2000):
-        batch = [
-            Statement(
-                " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=16)),
-                "message" if number % 5 else "fact",
-                at=now - 90 * DAY * (1 - number / size),
-                conversation=f"c{number // 40}",
-                ref=str(number),
-            )
-            for number in range(start, min(size, start + 2000))
-        ]
-        with changing(store, "") as change:
-            taken = intake.take_in(store, change, [prepare(each, now) for each in batch])
-            votes.vote(store, [each.id for each in taken[::100]], True)
+def write_rows(path: Path, size: int) -> None:
+    chance, now = random.Random(0), time.time()
+    with path.open("w") as stream:
+        for number in range(size):
+            row = {
+                "text": " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=16)),
+                "kind": "message" if number % 5 else "fact",
+                "at": to_iso(now - 90 * DAY * (1 - number / size)),
+                "conversation": f"c{number // 40}",
+            }
+            stream.write(json.dumps(row) + "\n")
 
 
 def measure(size: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder) / "memory.db") as store:
-        saved = Path(folder) / "saved"
+        saved, rows = Path(folder) / "saved", Path(folder) / "rows.jsonl"
+        write_rows(rows, size)
+
+        def vote() -> bool:
+            votes.vote(store, store.column("SELECT id FROM memories WHERE number % 100 = 0"), True)
+            return True
 
         def repair() -> bool:
             store.execute("DELETE FROM tallies")
             return doctor.repair(store.path).ok
 
         work: dict[str, Callable[[], object]] = {
-            "writing the store": lambda: fill(store, size) or True,
+            "import": lambda: import_paths(store, [rows]).added == size,
+            "a vote on one in a hundred": vote,
             "insights": lambda: mine(store, no_progress),
             "doctor": lambda: doctor.examine(store.path).ok,
             "backup": lambda: backups.back_up(store, saved),
