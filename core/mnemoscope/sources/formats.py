@@ -16,6 +16,7 @@ READERS: tuple[Reader, ...] = (
     *memory_files.READERS,
     plain_json.READER,
     plain_csv.READER,
+    claude_code.LAST_RESORT,
 )
 """The first that knows a file reads it, so the plain formats come last."""
 
@@ -65,6 +66,8 @@ def _holds_known_file(archive: SourceFile) -> bool:
 def _diagnosis(source: SourceFile) -> str:
     if source.suffix == ".zip":
         return "It is named like a ZIP, but is not one."
+    if source.magic.startswith(b"SQLite format 3"):
+        return "It is a database, but not mem0's. If it is another store, export that as jsonl and import it."
     if not source.head:
         return "It holds binary data, in no format that Mnemoscope reads."
     if "ï»¿" in source.head[:8]:  # the mark of UTF-8, read as Windows-1252

@@ -8,9 +8,11 @@ _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)*_`]*$")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _LABELLED = re.compile(r"\**[^\W\d_][\w /'-]{0,30}\**:\**\s")
 _UNBREAKABLE = re.compile(r"^(?:\[[^\]]*\]|`[^`]*`)?\S*")
-_DATED = re.compile(r"\[?\d{4}-\d\d-\d\d")
+_DATED = re.compile(r"\[?\d{4}-\d\d-\d\d|\[[^\[\]]{0,30}\] ?[-–—] ")
+"""Also what stands in a date's place in a pasted list, such as `[unknown] - `."""
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 _ASSIGNMENT = re.compile(r"(?:const|let|var) \w+ = [`\[]")  # old Cursor rules are written as a script
+_FOLD_TAG = re.compile(r"</?(?:details|summary)(?: open)?>")
 _WRAPPED_FROM = 45
 """Nobody wraps text narrower than this, so a shorter line was ended on purpose."""
 _SHORT = 120
@@ -74,6 +76,7 @@ def as_lead(text: str) -> str:
     """The part of a heading, lead-in or parent item that is worth repeating before what is under it."""
     if _ASSIGNMENT.fullmatch(text):
         return ""
+    text = _FOLD_TAG.sub("", text)
     if introduces(text):
         text = _SENTENCE_BREAK.split(text)[-1]
     elif len(text) > _SHORT and (label := _LABELLED.match(text)):

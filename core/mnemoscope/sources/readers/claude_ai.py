@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
@@ -96,10 +97,17 @@ def _read_memories(source: SourceFile) -> Iterator[Item]:
         yield from facts_in(text_of(memory.get("conversations_memory")), said)
         for file in objects_of(memory.get("memory_files")):
             text, at = text_of(file.get("content")), time_in(source, file.get("updated_at")) or said.at
-            in_file = replace(said, at=at, details={"path": text_of(file.get("path"))})
-            yield from facts_in(text[front_matter(text).end :], in_file)
+            path = text_of(file.get("path"))
+            in_file = replace(said, at=at, details={"path": path})
+            yield from facts_in(text[front_matter(text).end :], in_file, _person_in(path))
         for project, summary in object_of(memory.get("project_memories")).items():
             yield from facts_in(text_of(summary), replace(said, scope=f"Claude.ai project {project[-8:]}"))
+
+
+def _person_in(path: str) -> str:
+    """The lines of a file about someone leave out the name, and would seem to be about the user."""
+    file = PurePosixPath(path)
+    return file.stem.replace("-", " ").title() if file.parent.name == "people" else ""
 
 
 CONVERSATIONS = Reader("Claude.ai export", _has_conversations, _read_conversations)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
+from mnemoscope.sources import json_lines
 from mnemoscope.sources.decoding import object_of, objects_of, text_of
 from mnemoscope.sources.json_lines import Row
 from mnemoscope.sources.reader import Item, Reader
@@ -32,15 +34,26 @@ _CANCELLATIONS = (
     "<tool_use_error>Cancelled",
     "[Request interrupted",
 )
+_LONGEST_PRELUDE = 1000
 _CORRECTION = "the user said:"
 _PLAN = "Implement the following plan"
 
 
 def _detect(source: SourceFile) -> bool:
-    return any(
-        ("parentUuid" in row and "sessionId" in row) or _OWN_KEYS.get(text_of(row.get("type"))) in row
-        for row in source.first_records
-    )
+    rows = source.first_records
+    return any(_is_turn(row) or _OWN_KEYS.get(text_of(row.get("type"))) in row for row in rows)
+
+
+def _has_late_turn(source: SourceFile) -> bool:
+    """Rows of types that are new to us may fill the start."""
+    rows = source.first_records
+    is_typed = bool(rows) and all("type" in row for row in rows)
+    later = islice(json_lines.records(source), _LONGEST_PRELUDE) if is_typed else ()
+    return any(isinstance(row, dict) and _is_turn(row) for row in later)
+
+
+def _is_turn(row: Row) -> bool:
+    return "parentUuid" in row and "sessionId" in row
 
 
 def _read(source: SourceFile) -> Iterator[Item]:
@@ -128,3 +141,5 @@ def _without_asides(text: str) -> str:
 
 
 READER = Reader("Claude Code transcript", _detect, _read)
+LAST_RESORT = Reader(READER.name, _has_late_turn, _read)
+"""It reads far into a file, so it is asked only when no other reader knows that."""

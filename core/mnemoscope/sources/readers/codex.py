@@ -35,7 +35,14 @@ def _detect(source: SourceFile) -> bool:
     return any(
         (row.get("type") in ("session_meta", "response_item") and "payload" in row)
         or row.get("record_type") == "state"
+        or (row.get("type") == "message" and _has_own_blocks(row))
         for row in source.first_records
+    )
+
+
+def _has_own_blocks(message: Row) -> bool:
+    return any(
+        block.get("type") in ("input_text", "output_text") for block in objects_of(message.get("content"))
     )
 
 

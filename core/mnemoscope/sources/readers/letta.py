@@ -17,6 +17,7 @@ from mnemoscope.values import GLOBAL, Statement
 
 _Object = dict[str, Any]
 _KEYS = {"core_memory", "agents.block_ids", "agents.memory_blocks", "agents.agent_type"}
+_ENVELOPES = ("user_message", "heartbeat", "login", "system_alert")
 _ENCODED_TWICE = re.compile(r'\s*"\{.*\\"(?:block_ids|memory_blocks|core_memory)\\"', re.DOTALL)
 _NOT_FILLED_IN = re.compile(r"(?:^|: )(?:\?+|\[[^\[\]]*\])$")
 
@@ -34,6 +35,7 @@ def _read(source: SourceFile) -> Iterator[Item]:
         raise InvalidInputError("It holds no Letta agent.")
     exported = time_in(source, file.get("created_at")) or source.modified
     shared = objects_of(file.get("blocks"))
+    unused = list(shared)
     for agent in agents:
         name, messages = text_of(agent.get("name")).strip(), objects_of(agent.get("messages"))
         # Ids are local to the file, so the agent is known by its name and the time of its first message.
@@ -45,6 +47,8 @@ def _read(source: SourceFile) -> Iterator[Item]:
         for block in own + [each for each in shared if each.get("id") in ids]:
             yield from _block(source, chat, block, exported)
         yield from _messages(source, chat, messages, exported)
+        unused = [each for each in unused if each.get("id") not in ids]
+    yield Skip("block of no agent", len(unused))
 
 
 def _block(source: SourceFile, chat: Chat, block: _Object, exported: float) -> Iterator[Item]:
@@ -68,7 +72,8 @@ def _messages(source: SourceFile, chat: Chat, messages: list[_Object], at: float
         if calls or role == "tool":  # the text beside a call is the agent's inner monologue
             continue
         text = _words(message)
-        if "type" in (envelope := _object_in(text) if role == "user" else {}) and "time" in envelope:
+        envelope = _object_in(text) if role == "user" else {}
+        if envelope.get("type") in _ENVELOPES or {"type", "time"} <= envelope.keys():
             text = text_of(envelope.get("message")).strip() if envelope["type"] == "user_message" else ""
         if text and role in ("user", "assistant"):
             yield chat.message(digest(str(at), role, text), text, at, by_user=role == "user")

@@ -19,7 +19,7 @@ from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import Statement
 
 _MARKDOWN_NAME = re.compile(r"\.(md|markdown|mdc)\b", re.IGNORECASE)
-_LEADING_DATE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?\s*[-–—:.]\s")
+_LEADING_DATE = re.compile(r"\[?(\d{4}-\d\d-\d\d)\]?\s*[-–—:.]\s|\[(?!\d+\])([^\[\]]{1,30})\] ?[-–—] ")
 _BULLET = re.compile(r"^[-*+] +\S", re.MULTILINE)
 _LONGEST_TAG = 30
 _MEMORY_FOLDERS = {"memory", "memories", "agent-memory", "agent-memory-local"}
@@ -89,7 +89,10 @@ def _read(source: SourceFile, *, is_instructions: bool, by_agent: bool = False) 
         day = _LEADING_DATE.match(passage.body)
         topic = (passage.topic.lower(),) if 0 < len(passage.topic) <= _LONGEST_TAG else ()
         statement = replace(common, text=passage.text, tags=common.tags + topic)
-        yield Fact(dated(statement, source, day and day[1], header["modified"]), key_of(found, source.origin))
+        yield Fact(
+            dated(statement, source, day and (day[1] or day[2]), header["modified"]),
+            key_of(found, source.origin),
+        )
     yield from map(Skip, found.skipped)
     if not found.facts and not found.skipped:
         yield Skip("file without facts")

@@ -1,5 +1,6 @@
 """What mem0 returns from `get_all`, and the exports of OpenMemory."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.values import GLOBAL, Statement
 
 _DEFAULT_PAGE = 20
+_NO_RESULTS = re.compile(r'\s*\{[^{}\[]{0,200}"results":\s*\[\s*\][^{}]{0,200}\}\s*')
 _SHAPES = (
     {"results.memory"},
     {"id", "memory"},
@@ -29,7 +31,7 @@ def key_of(memory_id: Any) -> str:
 
 
 def _detect(source: SourceFile) -> bool:
-    return any(keys <= shape(source) for keys in _SHAPES)
+    return any(keys <= shape(source) for keys in _SHAPES) or bool(_NO_RESULTS.fullmatch(source.head))
 
 
 def _read(source: SourceFile) -> Iterator[Item]:

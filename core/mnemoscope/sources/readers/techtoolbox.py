@@ -94,9 +94,8 @@ def _episodes(source: SourceFile, run: _Run) -> Iterator[Item]:
     if not prompt:
         yield Skip("run without a prompt")
         return
-    tools = (
-        [name for name in run["toolNames"] if text_of(name)] if isinstance(run.get("toolNames"), list) else []
-    )
+    names = run.get("toolNames")  # PowerShell writes a list of one as its only value
+    tools = list(filter(None, map(text_of, names if isinstance(names, list) else [names])))
     details = {
         "outcome": {"success": "ok", "error": "failed"}.get(text_of(run.get("status")), "unknown"),
         "outputs": text_of(run.get("error") or run.get("outputPreview")),
