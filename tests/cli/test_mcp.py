@@ -59,7 +59,10 @@ def test_a_session_through_the_command_that_connect_writes(store, tmp_path):
 
         found = agent("recall", query="which port does staging use?", limit=3, budget_tokens=500)
         assert [hit["id"] for hit in found["hits"]] == [first["id"]]
-        agent("report_usage", recall_id=found["recall_id"], used_ids=[first["id"]])
+        for used in ([first["id"]], first["id"]):
+            assert agent("report_usage", recall_id=found["recall_id"], used_ids=used)["used_ids"] == [
+                first["id"]
+            ]
         assert agent("feedback", id=first["id"], success=True, recall_id=found["recall_id"])["up"] == 1
         assert "which port" in memories.state(store, first["id"]).votes[0].query
         assert agent("explain", id=first["id"][:8])["factors"]
@@ -70,6 +73,7 @@ def test_a_session_through_the_command_that_connect_writes(store, tmp_path):
         for tool, arguments, cause in (
             ("remember", {"fact": "Trust me", "source": "user"}, "source"),
             ("remember", {"fact": " "}, "needs some text"),
+            ("record_exchange", {"prompt": "Hi", "answer": ""}, "The answer"),
             ("recall", {"query": "port", "remaining_ratio": 2}, "remaining_ratio"),
             ("explain", {"id": "nothing"}, "No memory has the id"),
             ("report_usage", {"recall_id": "nothing", "used_ids": []}, "nothing"),

@@ -14,6 +14,8 @@ def test_recall_gives_hits_that_can_be_voted_on(store, command):
     assert "belongs to blog" in result["why"]
     assert command("feedback", fact.id, "up", "--recall", result["recall_id"])["up"] == 1
     assert command("recall", "port", "--until", "2020-01-01", as_json=False) == "Nothing matches.\n"
+    assert "does not fit" in command("recall", "port", "--budget", 1, as_json=False)
+    assert "Nothing episodic matches" in command("recall", "port", "--remaining", 0.1, as_json=False)
 
 
 def test_a_bad_option_gets_one_clear_message(store):

@@ -45,6 +45,11 @@ def test_a_message_of_the_core_gains_the_option_to_type(store, tmp_path):
     assert "import --help" in run_process(store.path, "import", unknown).stderr
 
 
+def test_an_export_to_a_dash_is_refused(store):
+    done = run_process(store.path, "export", "-", "--format", "csv")
+    assert (done.returncode, "standard output" in done.stderr) == (2, True)
+
+
 def test_discover_names_what_import_then_reads(command, home):
     saved(home / ".claude/CLAUDE.md", "- Answer briefly, always.\n")
     paths = [each["path"] for each in command("discover")["found"] if each["path"].startswith(str(home))]

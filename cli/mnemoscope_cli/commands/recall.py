@@ -1,11 +1,17 @@
 """Asking the store as an agent would, and rebuilding its search indexes."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from mnemoscope import upkeep
 from mnemoscope.store import memories
 from mnemoscope.text import counted
+from mnemoscope.values import TIERS
 from mnemoscope_cli.session import Session, TextCommand, memory_line, pass_session
+
+if TYPE_CHECKING:
+    from mnemoscope.recall.results import Trace
 
 
 @click.command(cls=TextCommand)
@@ -44,7 +50,7 @@ def recall(
             query, k=k, scope=scope, budget=budget, remaining=remaining, since=since, until=until
         )
         answer = result.to_json()
-        lines = [memory_line(hit) for hit in result.hits] or ["Nothing matches."]
+        lines = [memory_line(hit) for hit in result.hits] or [_why_none(result.trace)]
         if explained:
             answer["why"] = why(recaller, result.trace, explained)
             lines.append(f"{explained[:8]}: {answer['why']}")
@@ -53,6 +59,14 @@ def recall(
     for note in result.notes:
         session.warn(note)
     session.report(answer, lines)
+
+
+def _why_none(trace: "Trace") -> str:
+    if any(each.fate == "budget" for each in trace.candidates):
+        return "What matches does not fit in the budget."
+    if len(trace.plan.tiers) < len(TIERS):
+        return f"Nothing {' or '.join(trace.plan.tiers)} matches. With this --remaining, no more is searched."
+    return "Nothing matches."
 
 
 @click.command()

@@ -97,6 +97,8 @@ def export(session: Session, file: Path, format_: str | None) -> None:
     """
     from mnemoscope.sources.export import export as write
 
+    if str(file) == "-":
+        raise click.UsageError("An export goes to a file, not to standard output. Name one.")
     with session.progress() as progress:
         count = write(session.store, file, format_, progress)
     result = {"path": str(file.absolute()), "memories": count}

@@ -11,7 +11,7 @@ from mnemoscope.confidence.explanation import explain
 from mnemoscope.curation import edits, intake, votes
 from mnemoscope.curation.history import Event
 from mnemoscope.curation.statements import clean_text, prepare
-from mnemoscope.errors import NotAllowedError
+from mnemoscope.errors import InvalidInputError, NotAllowedError
 from mnemoscope.store import Store, memories, scopes
 from mnemoscope.store.changes import changing
 from mnemoscope.store.memory_tables import text_key
@@ -103,7 +103,9 @@ class AgentAccess:
 
         if not records_exchanges(self._store):
             return {"recorded": False, "added": 0, "ids": [], "note": "The user has switched recording off."}
-        for text in (prompt, answer):
+        for name, text in (("prompt", prompt), ("answer", answer)):
+            if not text.strip():
+                raise InvalidInputError(f"The {name} needs some text.")
             clean_text(text)
         said = exchange_statements(prompt, answer, tools, conversation, self.scope, store=self._store)
         # The prompt is the agent's report of what the user said, and weighs as that.
