@@ -324,6 +324,7 @@ GRAPH = json_lines(entity("E", "a!", "b!", "c!"), entity("F", "d!"), relation("E
         ("CLAUDE.md", "- Use npm\n- Ship on Mondays\n", ["npm"]),
         ("CLAUDE.md", "- Use npm\n- Ship on Mondays\n", ["npm", "Mondays"]),
         ("CLAUDE.md", f"Use npm.\n\nDeploy with {TOKEN} on Mondays.\n\nThe end.\n", ["npm", "Mondays"]),
+        ("memory.jsonl", json_lines(entity("E", "a!", "b!"), entity("E", "a!", "c!")), ["a!", "c!"]),
         *(("memory.jsonl", GRAPH, gone) for gone in (["a!"], ["b!"], ["a!", "b!", "c!"], ["d!", "knows"])),
     ],
 )

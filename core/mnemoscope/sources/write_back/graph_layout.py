@@ -74,15 +74,15 @@ class GraphLayout(Layout):
         words = self._text[siblings[position].start : siblings[position].end]
         comma = self._text[siblings[0].end : siblings[1].start] if siblings[1:] else ","
         earlier = [each.value for each in siblings[:position]]
-        for entity in _records(later):
-            if _has_observations(entity) and lead_of(entity.value) == lead_of(record.value):
-                array = _fields(later, entity)["observations"]
-                present = list(_values(later, array.start + 1, array.end - 1))
-                if ends := [each.end for each in present if each.value in earlier]:
-                    return Splice(ends[-1], ends[-1], comma + words)
-                start = present[0].start if present else array.start + 1
-                return Splice(start, start, words + comma * bool(present))
-        raise InvalidInputError("Its entity is no longer in the file.")
+        if not (namesakes := _namesakes(later, record)):
+            raise InvalidInputError("Its entity is no longer in the file.")
+        turn = sum(each.start < record.start for each in _namesakes(self._text, record))
+        array = _fields(later, namesakes[min(turn, len(namesakes) - 1)])["observations"]
+        present = list(_values(later, array.start + 1, array.end - 1))
+        if ends := [each.end for each in present if each.value in earlier]:
+            return Splice(ends[-1], ends[-1], comma + words)
+        start = present[0].start if present else array.start + 1
+        return Splice(start, start, words + comma * bool(present))
 
     def _add(self, record: _Value) -> None:
         if type_of(record.value) == "relation" and (text := relation_text(record.value)):
@@ -124,6 +124,12 @@ def _records(text: str) -> Iterator[_Value]:
             for value, start, end in _values(line[0], 0, len(line[0])):
                 if isinstance(value, dict):
                     yield _Value(value, line.start() + start, line.start() + end)
+
+
+def _namesakes(text: str, entity: _Value) -> list[_Value]:
+    """A file may have several entities of one name."""
+    lead = lead_of(entity.value)
+    return [each for each in _records(text) if _has_observations(each) and lead_of(each.value) == lead]
 
 
 def _has_observations(record: _Value) -> bool:

@@ -82,12 +82,16 @@ def put_back(
     }
     # The latest removal is taken back first, so that each finds the neighbours that it had.
     missing.sort(key=lambda each: (-(each.removal.closed or 0), each.places_in(layouts[each.removal.id])))
+    wordings = {wording for layout in (present, *layouts.values()) for wording in layout.places_of}
     while missing:
         after, refusals = _inserted(content, missing, layouts)
         result = layout_of(decode(after))
+        garbles_others = bool(result.places_of.keys() - wordings)
         for each in missing:
-            if not each.places_in(result) or not present.places_of.keys() <= result.places_of.keys():
+            if not each.places_in(result):
                 refusals.setdefault(each.key, "Its place in the file is gone. Add it there by hand.")
+        if garbles_others and not refusals:
+            refusals = {each.key: "It would change how the lines around it read." for each in missing}
         if not refusals:
             return after, missing
         warnings += [each.refused(path, refusals[each.key]) for each in missing if each.key in refusals]
