@@ -75,9 +75,8 @@ class InsightView(WordedView):
 
     def _days(self, evidence: Evidence) -> Table:
         first, second = (side.label for side in evidence.sides)
-        table = Table(
-            "Evidence", ("Day", first, f"{second}, a day later" if evidence.lag else second), wide=1
-        )
+        later = f"{second}, {evidence.delay}" if evidence.delay else second
+        table = Table("Evidence", ("Day", first, later), wide=1)
         table.header().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         table.setMinimumHeight(120)
         table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
