@@ -32,7 +32,7 @@ def reason_for(refused: Statement, error: InvalidInputError) -> str:
     return str(error) if refused.text.strip() else "entry with no text"
 
 
-def _ref_of(statement: Statement, ref: str) -> str:
+def stored_ref(statement: Statement, ref: str) -> str:
     """A digest of `ref`, which is also an episode's id. Its first digits suit the indexes.
 
     A fact's are those of its id, so that one sorting serves both. Episodes cannot be sorted, so neighbours
@@ -60,7 +60,7 @@ class Batches:
         self._unfinished = set(target.store.column("SELECT ref FROM unfinished_calls"))
 
     def add(self, statement: Statement, ref: str, report: ImportReport) -> None:
-        self._waiting.append((statement, _ref_of(statement, ref), report))
+        self._waiting.append((statement, stored_ref(statement, ref), report))
         self._characters += len(statement.text)
         if statement.conversation or TIER_OF.get(statement.kind) == "episodic":
             self._room = BATCH  # its place among its neighbours matters

@@ -11,7 +11,7 @@ from mnemoscope.curation import intake
 from mnemoscope.curation.statements import clean, prepare
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import revising
-from mnemoscope.sources.batches import Batches, _ref_of
+from mnemoscope.sources.batches import Batches, stored_ref
 from mnemoscope.sources.likeness import pair_alike
 from mnemoscope.sources.reader import Exported, Fact
 from mnemoscope.sources.report import ImportReport
@@ -53,7 +53,9 @@ class PlainRows:
 
     def finish(self) -> None:
         rows = self._waiting or []
-        refs = {row.content_ref: _ref_of(*row) for row in rows if TIER_OF[row.statement.kind] != "episodic"}
+        refs = {
+            row.content_ref: stored_ref(*row) for row in rows if TIER_OF[row.statement.kind] != "episodic"
+        }
         facts = {refs[row.content_ref]: row.statement for row in rows if row.content_ref in refs}
         with self._store.reading():
             edited = {line.ref: line for line in _edited(self._store, self._path, facts)}

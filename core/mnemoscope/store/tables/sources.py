@@ -30,7 +30,8 @@ CREATE TRIGGER source_warnings_purged AFTER INSERT ON purged BEGIN
     UPDATE source_files SET warnings = '[]' WHERE warnings != '[]';
 END;
 
--- The facts that each editable file held when it was last read. `ref`, `key` and `wording` are digests.
+-- The facts that each editable file held when it was last read. `ref` and `wording` are digests.
+-- `key` is the digest of a fact's own id, or a plain row's place in its file.
 CREATE TABLE source_facts (
     path TEXT, ref TEXT, key TEXT, wording TEXT NOT NULL, memory TEXT NOT NULL, PRIMARY KEY (path, ref)
 ) WITHOUT ROWID;
