@@ -14,19 +14,9 @@ from mnemoscope.masking import mask
 
 SENTENCE = "The API listens on port 8080 in the staging cluster"
 HOSTILE = (
-    *(
-        "eyJ",
-        "://a:",
-        "://a:@",
-        "password=",
-        "password='",
-        "password is ",
-        "token for a ",
-        "key_",
-        "sk-",
-        "a.",
-    ),
+    *("eyJ", "://a:", "://a:@", "password=", "password='", "password is ", "token for a ", "key_", "sk-"),
     *("-----BEGIN PRIVATE" + " KEY-----", " -p", "bearer ", "cookie: a=", "secret=a1b2c3d4 ", "key=aB"),
+    *("a.", "creds:a:", "login for a ", "| docker ", "@tcp(", "htpasswd -b ", "password.", "key value="),
 )
 
 

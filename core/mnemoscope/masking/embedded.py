@@ -1,4 +1,4 @@
-"""Secrets that are known by their own structure, or by their place in a URL, a header or a command."""
+"""Secrets that are known by their own structure, or by their place in a URL, a header or a call."""
 
 import re
 
@@ -11,15 +11,9 @@ _KEY_LINES = re.compile(
 _KEY_END = re.compile(r"(?:[^-]|-(?!----)){0,400}+-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
 _DISCORD_HEAD = re.compile(r"(?:(?<![\w-])|(?<=\\n))[MNO][\w-]{22,27}$", re.ASCII)
 _TELEGRAM_HEAD = re.compile(r"(?<!\d)\d{8,10}$")
-_PASSWORD_COMMAND = re.compile(
-    r"\b(?:mysql\w*|mariadb|sshpass|mongo\w*|(?:docker|podman|az) login)\b[^\n|;&]*$"
-)
-_REDIS_COMMAND = re.compile(r"\b(?:redis|valkey)-cli\b[^\n|;&]*$")
-_USER_COMMAND = re.compile(r"\b(?:curl|wget|https?)\b")
 _RANDOM = re.compile(r"(?=.*\d)(?=.*[A-Za-z])|.*[a-z][A-Z]{2}|[A-Za-z]{20}")
 # People leave / and @ unescaped. An @ belongs to the password if no host name follows it, and another @ does.
 _URL_PASSWORD = r"""(?:[^\s"'<>/@]|/(?!/)|@(?=[^\s/@"',]{0,60}@|[^\s@"',.:]{0,60}(?<!/)@)){1,200}+"""
-_ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'`-][^\s"'`]{0,200}))"""
 
 
 def _private_key(match: Match, text: str) -> Span | None:
@@ -50,18 +44,13 @@ def _url_password(match: Match, text: str) -> Span | None:
     return start + len(user) + 1, end
 
 
-def _in_command(command: re.Pattern[str], match: Match, text: str) -> Span | None:
-    is_that_command = command.search(text, max(0, match.start() - 200), match.start())
-    return group_unless_placeholder(match, text) if is_that_command else None
-
-
 def _credential(match: Match, text: str) -> Span | None:
     start, end = match.span(1)
     return (start, end) if _RANDOM.match(text[start : min(end, start + 200)]) else None
 
 
 FINDERS = [
-    finder(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----", _private_key),
+    finder(r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----", _private_key, "PRIVATE KEY"),
     finder(r"J(?<=eyJ)[\w-]{6,}+(\.[\w-]*+\.[\w-]++(?:\.[\w-]{8,}+){0,2})?", _web_token),
     finder(r"\.(?<=[\w-]{23}\.)[\w-]{6}\.[\w-]{27,}", lambda *found: _with_head(_DISCORD_HEAD, *found)),
     finder(
@@ -72,28 +61,35 @@ FINDERS = [
         r"/(?:(?<=hooks\.slack\.com/)(?:services|workflows|triggers)/([\w/]{20,})"
         r"|(?<=/api/)webhooks/\d{15,22}/([\w-]{30,}))",
         group_unless_placeholder,
+        "hooks",
     ),
-    finder(rf"-(?<= -)p ?{_ARGUMENT}", lambda *found: _in_command(_PASSWORD_COMMAND, *found)),
-    finder(rf"-(?<= -)a {_ARGUMENT}", lambda *found: _in_command(_REDIS_COMMAND, *found)),
-    finder(
-        r"""-(?<= -)(?:u ?|-user[ =])["']?[^\s:"']{1,100}:([^\s"'`]{1,200})""",
-        lambda *found: _in_command(_USER_COMMAND, *found),
-    ),
+    finder(r"TT3(?<=ATATT3)[\w=-]{30,}", lambda match, _: (match.start() - 3, match.end()), "ATATT3"),
 ]
 FINDERS_OF_ANY_CASE = [
     finder(r"=(?:(?<=[?&]sig=)|(?<=[?&-]signature=)|(?<=_auth=))([\w%+/=-]{16,})", _credential),
-    finder(r"kie(?<=cookie): ?([\w.-]{1,60}=[^\s\"';]{12,}+(?:; ?[\w.-]{1,60}=[^\s\"';]*+)*+)", _credential),
     finder(
-        r"""h(?<=auth) ?=? ?\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{4,200})["']""", group_unless_placeholder
+        r"kie(?<=cookie): ?([\w.-]{1,60}=[^\s\"';]{12,}+(?:; ?[\w.-]{1,60}=[^\s\"';]*+)*+)",
+        _credential,
+        "cookie:",
     ),
-    finder(r"""word(?<=password)\(["']([^"'\s]{6,200})["']\)""", _credential),
-    finder(r"word(?<=password)\** {1,24}\| {1,24}`?([^\s|`]{6,200})`? {0,24}\|", _credential),
-    finder(r"w(?<=\bpw) ?[:=] ?[\"']?([^\s\"'(),;.]{6,200})(?![^\s\"',;])", _credential),
-    finder(r"fied by(?<=identified by) '([^'\n]{1,200})'", group_unless_placeholder),
+    finder(
+        r"""h(?<=auth) ?=? ?\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{4,200})["']""",
+        group_unless_placeholder,
+        "auth",
+    ),
+    finder(r"""word(?<=password)\(["']([^"'\s]{6,200})["']\)""", _credential, "password"),
+    finder(r"word(?<=password)\** {1,24}\| {1,24}`?([^\s|`]{6,200})`? {0,24}\|", _credential, "password"),
+    finder(
+        r"w(?<=pw)(?<![a-z0-9]pw)(?: ?[:=] ?| is )[\"']?([^\s\"'(),;.]{6,200})(?![^\s\"',;])", _credential
+    ),
+    finder(
+        r"fied(?<=identified)(?: with \w{1,40})? by '([^'\n]{1,200})'", group_unless_placeholder, "identified"
+    ),
     finder(r"bearer[ \t]{1,4}([\w.~+/-]{7,}[\w~+/-]=*)", _credential),
     finder(
         r"""zation(?<=authorization)[\\"']{0,3} ?[:=,] ?[\\"']{0,3}"""
         r"(?:[a-z-]{3,12} )?([\w.~+/-]{8,}+=*)(?!\()",
         _credential,
+        "auth",
     ),
 ]

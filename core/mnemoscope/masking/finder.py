@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 MASK = "[secret]"
 
@@ -10,7 +11,13 @@ Match = re.Match[bytes]
 Judge = Callable[[Match, str], Span | None]
 """Given a match and the whole text, the place of the secret if there is one."""
 
-Finder = tuple[Callable[..., Match | None], Judge]
+
+class Finder(NamedTuple):
+    search: Callable[..., Match | None]
+    judge: Judge
+    needs: bytes
+    """A word without which it finds nothing. One look for it spares the scans of all that share it."""
+
 
 _PLACEHOLDER = re.compile(
     r"""
@@ -26,8 +33,8 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def finder(pattern: str, judge: Judge) -> Finder:
-    return re.compile(pattern.encode()).search, judge
+def finder(pattern: str, judge: Judge, needs: str = "") -> Finder:
+    return Finder(re.compile(pattern.encode()).search, judge, needs.encode())
 
 
 def is_placeholder(value: str) -> bool:
@@ -35,7 +42,7 @@ def is_placeholder(value: str) -> bool:
     return value.startswith(MASK[:-1]) or bool(_PLACEHOLDER.fullmatch(value))
 
 
-def group_unless_placeholder(match: Match, text: str) -> Span | None:
+def group_unless_placeholder(match: Match | re.Match[str], text: str) -> Span | None:
     """The judge for a pattern whose one matching group can only be a secret."""
     start, end = match.span(match.lastindex or 0)
     return None if is_placeholder(text[start:end]) else (start, end)

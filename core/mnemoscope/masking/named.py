@@ -3,14 +3,16 @@
 import re
 from typing import Literal
 
-from mnemoscope.masking.finder import MASK, Match, Span, finder
+from mnemoscope.masking.finder import MASK, Match, Span, finder, group_unless_placeholder
 from mnemoscope.masking.values import (
     ends_there,
+    group_if_like_a_password,
     is_a_word,
     is_assigned_password,
     is_mixed,
     is_random,
     is_unbroken,
+    looks_like_a_password,
     may_be_a_noun,
     value_at,
     words,
@@ -30,7 +32,11 @@ _NAME = re.compile(r"(?<![\w.-])[\w.-]*+\Z|[\w.-]{120}\Z", re.ASCII)
 _NAME_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WORD_BEFORE = re.compile(r"([A-Za-z]+) $")
 
-_PASSWORDS = ("password", "passwd", "passphrase", "passcode", "passwort", "pwd")
+_TOLD_FIRST = re.compile(
+    r"""(?<!\S)["'`]?([^\s"'`]{6,60})["'`]? (?:is|as) (?:the|my|our|your) (?:\w+ )?pass\Z"""
+)
+
+_PASSWORDS = tuple(words("password passwd passphrase passcode passwort pwd requirepass storepass keypass"))
 _KEY_OWNERS = words("""
     api secret access private account signing encryption master license licence auth app client
     subscription service admin shared consumer session deploy webhook application storage
@@ -53,6 +59,8 @@ def _judge(match: Match, text: str) -> Span | None:
         return None
     if match["assigned"]:
         return _assigned(text, name, sort, text[name_end : match.end("assigned")], match.end("assigned"))
+    if match["beside"]:
+        return _beside(text, name, sort, match)
     if name.startswith("--"):
         return _assigned(text, name, sort, " ", name_end + 1)
     if sort == "key" and "_" in name and (found := value_at(text, name_end + 1)) and _is_one_blob(found[0]):
@@ -61,6 +69,27 @@ def _judge(match: Match, text: str) -> Span | None:
     return (said and _said(text, sort, said.end(), linked=True)) or _said(
         text, sort, name_end + 1, linked=False
     )
+
+
+def _beside(text: str, name: str, sort: Sort, match: Match) -> Span | None:
+    """The name is itself a value, or an argument, and the secret is the next one."""
+    if not (found := value_at(text, match.end("beside"))):
+        return None
+    value, span, _ = found
+    if match["listed"]:  # a variable's name or a field's selector, and not one string among others
+        is_a_selector = text.endswith("#" + name, 0, match.end("rest"))
+        is_likely = sort != "doubtful" and (name.isupper() or is_a_selector)
+    elif match["told"]:
+        is_likely = sort == "password" or text.endswith(("my pass", "My pass"), 0, match.end("rest"))
+    else:
+        is_likely = sort != "doubtful"
+    return span if is_random(value) or (is_likely and looks_like_a_password(value)) else None
+
+
+def _told_first(match: Match, text: str) -> Span | None:
+    """As in "use … as the password"."""
+    before = _TOLD_FIRST.search(text, max(0, match.start() - 120), match.start())
+    return before.span(1) if before and looks_like_a_password(before[1]) else None
 
 
 def _is_one_blob(value: str) -> bool:
@@ -126,19 +155,29 @@ def _said(text: str, sort: Sort, start: int, *, linked: bool) -> Span | None:
     return span if secret else None
 
 
-_NEXT = r"""(?=(?P<rest>[\w-]{0,24}+)(?:(?P<assigned>%s)[^\s]|%s))"""
+_NEXT = r"""(?=(?P<rest>[\w-]{0,24}+)(?:(?P<assigned>%s)[^\s]|(?P<beside>%s)[^\s]|%s))"""
 _SIGN = (
     r"""[\\"'`*\]]{0,3}+(?:: ?str(?:ing)?(?= ?=))?"""
     r"[ \t]{0,24}+(?::=|=>|=(?!=)|:(?!:))(?:\*\*)?(?: [|>]-?\r?\n)?[ \t]{0,24}+|>"
 )
+_BESIDE = (
+    r"""\\?["']?,?\s{1,24}+\\?["']?value\\?["']? ?[:=] ?|(?P<listed>["'], ?)(?=["'])"""
+    r"""|["'\])]{0,2} (?:\|\||\?\?|or) (?=["'])|" \{\s{1,24}+default ?= ?| --(?:body|value) """
+    r"|(?P<told> ->? |'s | for [\w@.-]{1,60}: |(?<=pass) is )"
+)
 _PROSE = r" (?:(?:is|was|has|for|of|to|on|in|at|set|changed|reset)\b|[^\s\d]{0,40}+\d)"
 
 FINDERS = [
-    finder(start + _NEXT % (_SIGN, follower), _judge)
+    finder(start + _NEXT % (_SIGN, _BESIDE, follower), _judge)
     for start, follower in (
         (r"p(?:ass(?:w|phrase|code)|wd)", " "),
-        (r"pass(?![a-z])", "(?!)"),
+        (r"pass(?![a-z])", r"(?:(?<=requirepass)|(?<=storepass)|(?<=keypass)) "),
         (r"ke(?:y|(?<=toke)n)(?!s\b|iz)", _PROSE),
         (r"cre(?:(?<=secre)t|dential)", _PROSE),
     )
+] + [
+    finder(r"word(?<=password)(?![^.,;!\n]|\.\w)", _told_first, "password"),
+    finder(r"""k(?<=psk)["']? ?[:=] ?["']?([^\s"']{8,200})""", group_if_like_a_password, "psk"),
+    finder(r"""_pat["']? ?[:=] ?["']?([a-z0-9]{32,200})\b""", group_if_like_a_password),
+    finder(r"pin(?<![a-z]pin)(?: code)?(?: is|:) (\d{4,8})\b(?![.-]\d)", group_unless_placeholder),
 ]

@@ -2,7 +2,7 @@
 
 import re
 
-from mnemoscope.masking.finder import Span, is_placeholder
+from mnemoscope.masking.finder import Match, Span, group_unless_placeholder, is_placeholder
 
 
 def words(listed: str) -> frozenset[str]:
@@ -28,6 +28,7 @@ _TERM = re.compile(
     r"(?i)(?:base|sha-?|md|utf-?|aes-?|rsa-?|[hre]s|oauth|argon|pbkdf|ed|x|u?int|v|k)\d[\d.]*(?:id|s)?(?:-[a-z]+)*"
     r"|1password|[\w-]+-(?:\w+ed|only|bit|byte|chars?|characters?|digits?)|\d+(?:\+|-\d+)"
 )
+_REFERENCE = re.compile(r".*[\s/:].*|[a-z\d]+(?:[-_.][a-z\d]+)+|[a-f\d]{7,}|\d+[a-z]{1,3}|\S+@\S+\.[a-z]+")
 _ORDINARY = words("""
     str string text bool boolean int bytes any none null nil undefined true false yes no on off not
     optional await new self this value input env prompt secretstr varchar required empty blank wrong right
@@ -92,6 +93,17 @@ def ends_there(text: str, place: int) -> bool:
 
 def is_mixed(value: str, least: int) -> bool:
     return len(value) >= least and bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value))
+
+
+def looks_like_a_password(value: str) -> bool:
+    """For a place where a path, a branch, a version, a hash or an address is as likely."""
+    has_a_sign = re.search(r"[A-Za-z][!@#$%^&*]", value) and len(value) >= 6
+    return bool(is_mixed(value, 6) or has_a_sign) and not (is_a_word(value) or _REFERENCE.fullmatch(value))
+
+
+def group_if_like_a_password(match: Match, text: str) -> Span | None:
+    span = group_unless_placeholder(match, text)
+    return span if span and looks_like_a_password(text[span[0] : span[1]]) else None
 
 
 def is_random(value: str) -> bool:

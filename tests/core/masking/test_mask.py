@@ -58,6 +58,22 @@ docker run -u 1000:1000 -p 8080:80 shop
 The task-runner-configuration-file-v2 and sk-learn-compatible-estimators
 npm_config_registry_override_for_this_project
 A key file starts with -----BEGIN RSA PRIVATE KEY----- and must not be shared
+credentials: 'same-origin'
+credentials: user:password
+credentials: ${USER}:${PASS}
+credentials: arn:aws:iam::123456789012:role/deploy
+auth: localhost:8080
+auth: feature/login-v2
+auth error:E11000
+Login with Google/Auth0
+Login.tsx:42:13
+("access_token", "oauth2Client")
+os.getenv("DB_PASSWORD", "")
+Use argon2id as the password hasher
+Tests pass - 42 total
+grep -P 'a\\d+' -w word123 notes.txt
+echo $TOKEN | docker login --password-stdin
+HEX_PAT = "[0-9a-f]+x2"
 """.strip().splitlines()
 
 
@@ -77,7 +93,9 @@ def test_what_only_resembles_a_secret_is_untouched(text):
     assert mask(text) == text
 
 
-MARKERS = "password token api_key secret Bearer is :// @ : = \" ' \\ -p mysql a1B2c3d4 é İ"
+MARKERS = (
+    "password token api_key secret Bearer creds auth login value is / :// @ : = \" ' \\ -p mysql a1B2c3d4 é İ"
+)
 PIECES = [*SELF_EVIDENT, *MARKERS.split()]
 
 
@@ -89,7 +107,18 @@ def test_masking_twice_is_masking_once(pieces):
 
 @pytest.mark.parametrize(
     "unit",
-    ["eyJ", "://a:", "password=", "token is ", "-----BEGIN PRIVATE" + " KEY-----", "sk-", "_", "a.", " -p"],
+    [
+        "eyJ",
+        "://a:",
+        "password=",
+        "token is ",
+        "-----BEGIN PRIVATE" + " KEY-----",
+        "sk-",
+        "_",
+        "a.",
+        " -p",
+        "creds:a:",
+    ],
 )
 def test_hostile_repetition_ends_and_a_secret_after_it_is_found(unit):
     secret = SELF_EVIDENT[4]

@@ -1,0 +1,58 @@
+"""Passwords that a command takes under a short flag, from a pipe, or by their place among its arguments."""
+
+import re
+
+from mnemoscope.masking.finder import Match, Span, finder, group_unless_placeholder
+
+_TAKEN_BY = {
+    b"p": r"mysql\w*|mariadb|sshpass|mongo\w*|(?:docker|podman|az|oc|helm registry) login",
+    b"P": r"sqlcmd|bcp|mosquitto_[ps]ub|zip|unzip|ipmitool",
+    b"a": r"(?:redis|valkey)-cli",
+    b"w": r"ldap(?:search|add|modify|delete|whoami)",
+}
+_COMMANDS = {flag: re.compile(rf"\b(?:{names})\b[^\n|;&]*$") for flag, names in _TAKEN_BY.items()}
+_USER_COMMAND = re.compile(r"\b(?:curl|wget|https?|smbclient)\b")
+_ARGUMENT = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'`-][^\s"'`]{0,200}))"""
+_ECHOED = re.compile(rf"\b(?:echo|printf)(?: -n)? {_ARGUMENT} ?\Z")
+
+
+def _follows(command: re.Pattern[str], match: Match, text: str) -> Span | None:
+    is_that_command = command.search(text, max(0, match.start() - 200), match.start())
+    return group_unless_placeholder(match, text) if is_that_command else None
+
+
+def _after_flag(match: Match, text: str) -> Span | None:
+    return _follows(_COMMANDS[match[0][1:2]], match, text)
+
+
+def _piped(match: Match, text: str) -> Span | None:
+    echoed = _ECHOED.search(text, max(0, match.start() - 220), match.start())
+    span = echoed and group_unless_placeholder(echoed, text)
+    if span and match[0].endswith(b"chpasswd"):  # which reads user:password
+        return span[0] + text[span[0] : span[1]].find(":") + 1, span[1]
+    return span
+
+
+FINDERS = [
+    finder(rf"-(?<= -)(?:[pP] ?|[aw] ){_ARGUMENT}", _after_flag, " -"),
+    finder(
+        r"""-(?<= -)(?:[uU] ?|a |-(?:proxy-user|user|auth)[ =])["']?[^\s:%"']{1,100}[:%]([^\s"'`]{1,200})""",
+        lambda *found: _follows(_USER_COMMAND, *found),
+        " -",
+    ),
+    finder(
+        r"\| ?(?:sudo -S\b|(?:sudo )?(?:chpasswd|(?:docker|podman|helm) [^\n|]{1,200}?--password-stdin))",
+        _piped,
+    ),
+    finder(
+        r"wd(?<=htpasswd) -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:(?=\S{0,100}?[./])\S{1,200}+ )?+[\w@.]{1,60}+ "
+        + _ARGUMENT,
+        group_unless_placeholder,
+        "htpasswd",
+    ),
+    finder(
+        r"""SecureString (?:-String )?["']([^"'\n]{1,200})["'] -AsPlainText""",
+        group_unless_placeholder,
+        "SecureString",
+    ),
+]
