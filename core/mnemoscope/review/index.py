@@ -8,8 +8,9 @@ from hashlib import blake2b
 
 from mnemoscope.review.language.claims import UNSPECIFIC, Claim
 from mnemoscope.review.language.comparing import Meaning, case_of, meaning_of
-from mnemoscope.review.language.endings import relied_on
-from mnemoscope.review.language.rivalry import core_of
+from mnemoscope.review.language.denials import permitted_act, substance_of
+from mnemoscope.review.language.endings import living_subject, relied_on
+from mnemoscope.review.language.questions import cores_of
 from mnemoscope.store import Store
 from mnemoscope.text import digest
 
@@ -108,27 +109,40 @@ def _key_parts(meaning: Meaning) -> Iterator[tuple[str, str]]:
     if not meaning.is_whole:
         yield meaning.wording, meaning.wording
     for claim in meaning.claims + meaning.implied:
-        terms = _joined(claim.keys - UNSPECIFIC or claim.keys)
-        yield terms, terms
-        gist = _gist(claim)
-        yield f"{claim.denied} {gist}", f"{not claim.denied} {gist}"
-        if claim.reaction:
-            yield (case := f"case {_joined(case_of(claim))}"), case
-        for term in relied_on(claim):
-            yield f"needs {term.key}", f"ended {term.key}"
+        yield from _claim_key_parts(claim)
     for ending in meaning.endings:
+        if ending.is_total:
+            subject = _joined(set(ending.gone) - UNSPECIFIC)
+            yield f"ceased {subject}", f"alive {subject}"
         for key in set(ending.gone) - UNSPECIFIC:
             yield f"ended {key}", f"needs {key}"
     for reading in meaning.readings:
-        for question in (reading.question - UNSPECIFIC, core_of(reading)):
+        for question in cores_of(reading):
             asked = f"{reading.sort}? {_joined(question)}"
             yield asked, asked
 
 
-def _gist(claim: Claim) -> str:
-    """What a general denial shares with each case that it covers."""
+def _claim_key_parts(claim: Claim) -> Iterator[tuple[str, str]]:
+    terms = _joined(substance_of(claim))
+    yield terms, terms
+    for gist in _gists(claim):
+        yield f"{claim.denied} {gist}", f"{not claim.denied} {gist}"
+    if claim.reaction:
+        yield (case := f"case {_joined(case_of(claim))}"), case
+    if act := permitted_act(claim):
+        yield (permit := f"may {_joined(act)}"), permit
+    if subject := _joined(living_subject(claim)):
+        yield f"alive {subject}", f"ceased {subject}"
+    for term in relied_on(claim):
+        yield f"needs {term.key}", f"ended {term.key}"
+
+
+def _gists(claim: Claim) -> Iterator[str]:
+    """What a general denial shares with each case that it covers: who does what, to one thing."""
     things = [term for term in claim.having("object") if not (term.quantity or term.written.endswith("ly"))]
-    return _joined({term.key for term in claim.having("topic", "subject", "verb") + things[-1:]} - UNSPECIFIC)
+    telling = substance_of(claim) - UNSPECIFIC
+    for thing in (things[:1], things[-1:]) if len(things) > 1 else [things]:
+        yield _joined({term.key for term in claim.having("topic", "subject", "verb") + thing} & telling)
 
 
 def _joined(keys: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ _FAMILIES = {
     " chinese/mandarin japanese korean greek",
     "country": "croatia serbia slovenia slovakia hungary romania bulgaria estonia latvia lithuania"
     " luxembourg malta cyprus morocco tunisia ghana ethiopia tanzania iran iraq qatar nepal bangladesh"
-    " malaysia singapore philippines taiwan cuba ecuador uruguay bolivia venezuela usa canada mexico"
+    " malaysia philippines taiwan cuba ecuador uruguay bolivia venezuela usa canada mexico"
     " brazil argentina chile peru colombia uk/england/scotland/wales ireland france germany spain portugal"
     " italy netherlands belgium switzerland austria poland czechia sweden norway denmark finland iceland"
     " greece turkey ukraine russia israel egypt nigeria kenya india pakistan china japan korea vietnam"
@@ -44,15 +44,14 @@ _FAMILIES = {
     "workplace": "remote/remotely/home office/onsite/on-site hybrid",
     "working hours": "full-time part-time",
     "shade": "dark light",
-    "length": "short detailed/long/tall",
-    "tone": "formal casual/informal",
+    "length": "short/minimal detailed/long/tall",
+    "tone": "formal/formally casual/casually/informal/informally",
     "speed": "fast/quick slow",
     "height": "high medium low",
     "size": "big small",
     "cost": "free paid",
     "temperature": "hot/warm cold/iced",
     "skill": "beginner/novice/junior expert/senior/advanced",
-    "temperament": "introvert extrovert",
     "reliability": "flaky/unstable/unreliable stable/reliable",
     "worth": "good/great/excellent bad/poor/terrible",
     "usefulness": "useful/helpful useless/pointless",
@@ -108,8 +107,8 @@ _FAMILIES = {
     "trunk": "main master develop trunk",
     "log level": "trace debug info warning error",
     "programming language": "python java kotlin go rust ruby php c# c++ swift scala elixir typescript"
-    " javascript/node haskell dart",
-    "data format": "json xml yaml toml csv protobuf parquet ini plaintext",
+    " javascript/node haskell dart ocaml clojure perl lua zig julia erlang f#",
+    "data format": "json xml yaml toml csv protobuf parquet ini plaintext markdown pdf",
     "API style": "rest graphql grpc soap",
     "web protocol": "http https",
     "transport protocol": "tcp udp",
@@ -163,6 +162,23 @@ _FAMILIES = {
     "error tracker": "sentry rollbar bugsnag",
     "flag service": "launchdarkly unleash flagsmith",
     "versioning": "semver calver",
+    "method": "scrum kanban waterfall",
+    "orchestrator": "kubernetes nomad ecs swarm",
+    "deployment tool": "argocd spinnaker flux",
+    "migration tool": "alembic flyway liquibase",
+    "content network": "cloudfront fastly akamai cloudflare",
+    "monitoring service": "datadog dynatrace honeycomb",
+    "product analytics": "mixpanel amplitude posthog plausible",
+    "design tool": "figma sketch penpot",
+    "notes tool": "notion obsidian confluence evernote logseq",
+    "meeting tool": "zoom webex skype",
+    "sign-in method": "jwt cookie/session",
+    "keyboard layout": "qwerty dvorak colemak azerty",
+    "specialty": "frontend backend",
+    "employment": "freelancer/freelance/self-employed/contractor employee",
+    "kinship": "sister/brother/sibling cousin mother/father/parent aunt/uncle spouse daughter/son"
+    " niece/nephew grandmother/grandfather",
+    "religion": "catholic/christian/protestant muslim jewish hindu buddhist",
 }
 
 FAMILY_OF: dict[str, tuple[str, str]] = {

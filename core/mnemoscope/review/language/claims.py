@@ -18,6 +18,8 @@ LONGEST = 400
 
 UNSPECIFIC = frozenset(map(stem, meanings.UNSPECIFIC))
 
+_ADDITIONS = lexicon.words("also too another additionally")
+_CODE = re.compile(r"`([^`]+)`")
 _NEGATIVE_PREFIX = re.compile(r"non-?(\w{4,})|un(?!der|i[tqfo])(\w{3,}(?:ed|ble)|paid|known|written)")
 
 
@@ -53,6 +55,10 @@ class Claim:
     never: bool = False
     """Denied of all time, as in "has never smoked"."""
     passive: bool = False
+    lacking: bool = False
+    """Denied by "without": the act happens, and what follows that word does not."""
+    adds: bool = False
+    """Said with "also", so it leaves other values standing."""
     labelled: bool = False
     """Written as `name: value`."""
     reaction: str = ""
@@ -71,7 +77,9 @@ def claims_of(text: str) -> list[Claim]:
     for place, clause in enumerate(clauses(text)):
         claim = _ClaimReader(clause, topic).read()
         refers_back = place > 0 and clause.partition(" ")[0].lower() in lexicon.BACK_REFERENCES
-        claim.hedged |= refers_back or clause.endswith("?") or (place > 0 and len(claim.terms) < 2)
+        claim.hedged |= (
+            refers_back or clause.endswith("?") or (place > 0 and len(claim.terms) < 2 and not claim.firm)
+        )
         found += _with_rival(claim)
     for claim in found:
         claim.keys = frozenset(term.key for term in claim.terms)
@@ -84,7 +92,8 @@ def _with_rival(claim: Claim) -> list[Claim]:
     if not rivals:
         return [claim]
     rest = [term for term in claim.terms if term.role != "rival"]
-    chosen = [term for term in rest if term.phrase == rivals[0].phrase - 1 and term.role != "verb"]
+    before = [term for term in rest if term.phrase == rivals[0].phrase - 1]
+    chosen = [term for term in before if term.role != "verb"] or before
     if claim.denied or not chosen:
         return [replace(claim, hedged=True)]
     like = chosen[0]
@@ -92,6 +101,8 @@ def _with_rival(claim: Claim) -> list[Claim]:
         replace(term, role=like.role, phrase=like.phrase, preposition=like.preposition) for term in rivals
     ]
     denial = replace(claim, terms=[term for term in rest if term not in chosen] + others, denied=True)
+    if like.role == "verb":  # "are returned, not thrown"
+        denial.verb = others[0].word
     return [replace(claim, terms=rest), denial]
 
 
@@ -105,12 +116,20 @@ class _ClaimReader:
         else:
             self._written = tokens(clause)
         self._words = [word.lower() for word in self._written]
-        predicate = Predicate(len(subject), len(subject)) if label else find_predicate(self._words)
+        self._code = {word for span in _CODE.findall(clause) for word in span.split()}
+        predicate = Predicate(len(subject), len(subject)) if label else find_predicate(self._without_names())
         self._predicate = predicate or Predicate(1, -1)
         self._role: Role = "subject"
         self._phrase, self._preposition, self._determiner = 0, "", ""
         self._claim.terms = [
             Term(stem(lemma(word.lower())), word.lower(), word, "topic", -1) for word in topic
+        ]
+
+    def _without_names(self) -> list[str]:
+        """The words with a stand-in for each name, since "Ahmed" and "Memcached" look like verbs."""
+        return [
+            "name" if written.istitle() and before.islower() and word != "i" else word
+            for before, written, word in zip(["", *self._written], self._written, self._words, strict=False)
         ]
 
     def read(self) -> Claim:
@@ -121,12 +140,26 @@ class _ClaimReader:
             if place == self._predicate.start:
                 self._begin("object")
             place += self._take(place)
-        self._fold_opposites()
+        claim.adds = not _ADDITIONS.isdisjoint(self._words)
+        if "without" not in self._words:
+            self._fold_opposites()
+        elif not claim.lacking:
+            claim.denied = False  # "never merge without a review" asks for a review
+        if any(term.word in ("interval", "frequency") for term in claim.having("subject")):
+            self._read_duration_as_period()
+        if claim.verb == "enable" and not any(term.quantity for term in claim.terms):
+            claim.past = False  # what was turned off is off
         if claim.verb == "own" and any(
             term.determiner in lexicon.INDEFINITE for term in claim.having("object")
         ):
             self._read_owning_as_having()
         return claim
+
+    def _read_duration_as_period(self) -> None:
+        for term in self._claim.terms:
+            if term.quantity and term.quantity.dimension == "duration":
+                term.quantity = term.quantity._replace(dimension="period")
+                term.key = " ".join(term.quantity)
 
     def _read_owning_as_having(self) -> None:
         claim = self._claim
@@ -146,15 +179,20 @@ class _ClaimReader:
             term = self._add(place, " ".join(quantity).removesuffix(".?"))
             term.quantity, term.written = quantity, " ".join(self._written[place : place + length])
             return length
-        elif not (self._take_marker(place) or self._take_boundary(place)):
+        elif self._is_literal(place) or not (self._take_marker(place) or self._take_boundary(place)):
             self._add(place, stem(lemma(word)))
         if word == "'s" and self._claim.terms:  # "Jake's manager" is as definite as "the manager"
             self._claim.terms[-1].determiner = self._determiner = "the"
         return 1
 
+    def _is_literal(self, place: int) -> bool:
+        """As `any` is in backticks."""
+        return self._written[place] in self._code
+
     def _add(self, place: int, key: str) -> Term:
         written = self._written[place]
         is_name = not written.replace("-", "").isalpha() or not written[place == 0 :].islower()
+        is_name |= self._is_literal(place)
         term = Term(key, lemma(self._words[place]), written, self._role, self._phrase, self._preposition)
         term.determiner, term.is_name = self._determiner, is_name and written != "I"
         self._claim.terms.append(term)
@@ -188,6 +226,7 @@ class _ClaimReader:
             return False
         if word in lexicon.NEGATORS or (word == "without" and not claim.denied):
             claim.denied ^= word != "nor"
+            claim.lacking |= word == "without"
         elif word in lexicon.HEDGES:
             claim.hedged = True
         elif word in lexicon.DETERMINERS:
@@ -235,13 +274,13 @@ class _ClaimReader:
         """As in "over TLS" and "hidden from users", where "with" or "to" would do as well."""
         if self._words[place] == "from":
             return self._claim.verb in ("hide", "exclude", "omit")
-        return self._words[place] == "over" and [*self._written, ""][place + 1][:1].isupper()
+        return self._words[place] == "over" and any(map(str.isupper, "".join(self._written[place + 1 :][:1])))
 
     def _fold_opposites(self) -> None:
         """Reads "is disabled" as "is not enabled", and leaves "disabled accounts" as it is."""
         claim = self._claim
         said = claim.having("verb") + claim.having("object")[-1:]
-        for term in said:
+        for term in (each for each in said if each.written not in self._code - {"true", "false"}):
             written = term.written.lower()
             prefixed = _NEGATIVE_PREFIX.fullmatch(written)
             listed = next((each for each in (written, term.word) if each in meanings.OPPOSITES), None)

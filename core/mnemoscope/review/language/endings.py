@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from mnemoscope.review.language import lexicon
+from mnemoscope.review.language import lexicon, meanings
 from mnemoscope.review.language.claims import UNSPECIFIC, Claim, Term
-from mnemoscope.review.language.clauses import clauses, topic_and_rest
+from mnemoscope.review.language.clauses import clauses_as_told, topic_and_rest
 from mnemoscope.review.language.tokens import WAS, lemma, stem, tokens
 
 
@@ -16,30 +16,34 @@ class Ending(NamedTuple):
     gone: list[str]
     setting: frozenset[str]
     successor: frozenset[str]
+    is_total: bool
+    """Whether the thing has ceased to be, so that nothing is true of it any more."""
 
 
 _NAME = r"[^,;:]{1,50}?"
 _WHO = rf"(?:(?P<who>{_NAME}) )??(?:(?:has|have|just|recently|finally) )*"
 _GONE, _NEW = rf"(?P<gone>{_NAME})", rf"(?P<new>{_NAME})"
-_WAS = rf"(?:{WAS}|got)"
 _REST = r"(?: (?:for|from|as) (?P<purpose>[^,;:]{1,50}?))?\.?"
-_HINT = re.compile(r"ed\b|\b(?:left|quit|sold|rid|broke|gave)\b")
+_HINT = re.compile(r"ed\b|\b(?:left|quit|sold|rid|broke|gave|shut|sunset)\b")
 _ENDINGS = [
     re.compile(pattern + _REST, re.IGNORECASE)
     for pattern in (
-        rf"{_WHO}(?:{_WAS} )?(?:moved|switched|migrated|changed|ported|renamed)"
+        rf"{_WHO}(?:{WAS} )?(?:moved|switched|migrated|changed|ported|renamed|relocated)"
         rf"(?: (?P<what>{_NAME}))??(?: away)? (?:from|off) {_GONE}(?: to {_NEW})?",
-        rf"{_GONE} {_WAS} (?:replaced|superseded) (?:by|with) {_NEW}",
-        rf"{_GONE} {_WAS} (?:removed|dropped|retired|discontinued|decommissioned|cancell?ed|abandoned|sold)",
+        rf"{_GONE} {WAS} (?:replaced|superseded) (?:by|with) {_NEW}",
+        rf"{_GONE} {WAS} (?P<ceased>removed|dropped|retired|discontinued|decommissioned|cancell?ed|abandoned"
+        r"|sold|deleted|shut down|sunset|scrapped|phased out|called off)",
         rf"{_WHO}(?:replaced|swapped) {_GONE} (?:with|by|for) {_NEW}",
         rf"{_WHO}(?:dropped|ditched|abandoned|removed|uninstalled|retired|cancell?ed|sold|left|quit|gave up"
-        rf"|got rid of|broke up with|divorced|resigned from|stopped using) {_GONE}(?: in favou?r of {_NEW})?",
+        rf"|got rid of|broke up with|divorced|resigned from|stopped using|unsubscribed from|dropped out of"
+        rf"|phased out|shut down|decommissioned|scrapped) {_GONE}(?: in favou?r of {_NEW})?",
     )
 ]
 _SMALL_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.FILLERS | {"'s"}
 _DOUBTS = lexicon.NEGATORS | lexicon.HEDGES | lexicon.SUBORDINATORS | lexicon.AUXILIARIES
 _OUTLASTING = lexicon.words("like know want recommend remember visit prefer be:from")
 """Verbs that stay true of a thing that one has given up."""
+_COMPANIONS = meanings.SEVERAL | lexicon.words("partner spouse mother father parent boss manager")
 _IN_USE = lexicon.words("use support enable need install schedule")
 
 
@@ -47,7 +51,7 @@ def endings_in(text: str) -> list[Ending]:
     if not _HINT.search(text):
         return []
     topic, rest = topic_and_rest(text.strip())
-    return [each for clause in clauses(rest) if (each := _ending_in(clause, topic))]
+    return [each for clause in clauses_as_told(rest) if (each := _ending_in(clause, topic))]
 
 
 def _ending_in(clause: str, topic: list[str]) -> Ending | None:
@@ -62,9 +66,9 @@ def _ending_in(clause: str, topic: list[str]) -> Ending | None:
         return None
     setting = _keys([word for name in ("who", "what", "purpose") for word in parts.get(name, ())])
     setting += _keys([word.lower() for word in topic])
-    return Ending(
-        found["gone"], gone, frozenset(setting) - UNSPECIFIC, frozenset(_keys(parts.get("new", [])))
-    )
+    successor = frozenset(_keys(parts.get("new", [])))
+    is_total = "ceased" in parts and not parts["purpose"]
+    return Ending(found["gone"], gone, frozenset(setting) - UNSPECIFIC, successor, is_total)
 
 
 def _keys(words: list[str]) -> list[str]:
@@ -81,14 +85,25 @@ def relied_on(claim: Claim) -> list[Term]:
     return [
         term
         for term in claim.having("object", "adjunct")
-        if not term.quantity and f"{claim.verb}:{term.preposition}" not in _OUTLASTING
+        if not (term.quantity or term.written in meanings.QUALITIES)
+        and f"{claim.verb}:{term.preposition}" not in _OUTLASTING
     ]
 
 
+def living_subject(claim: Claim) -> frozenset[str]:
+    """The keys of a subject of which something is said to be so now."""
+    is_so_now = not (claim.denied or claim.past or claim.hedged or claim.passive)
+    return frozenset(term.key for term in claim.having("subject") if is_so_now) - UNSPECIFIC
+
+
 def outdates(ending: Ending, claim: Claim) -> bool:
+    if ending.is_total and not ending.setting and living_subject(claim) == set(ending.gone) - UNSPECIFIC:
+        return True
     if (
         not claim.keys >= {*ending.gone, *ending.setting}
         or (ending.successor - {*ending.gone} - UNSPECIFIC) & claim.keys
     ):
         return False
-    return any(term.key in ending.gone for term in relied_on(claim))
+    whose = [term for term in claim.having("subject") if term.word in _COMPANIONS]
+    is_anothers = any(term.key not in ending.setting for term in whose)
+    return not is_anothers and any(term.key in ending.gone for term in relied_on(claim))

@@ -37,16 +37,18 @@ _DANGLING = lexicon.words("""
 """)
 _STRANDS = re.compile(
     r"\b(?:what|who|whom|which|where|how|that|as|when|whatever|wherever|if|unless|you|they|it|we|i)\b"
-    r"|\bto \w+(?: \w+)? \w+$|(?:ed|ing|have|want|need)s? \w+$"
+    r"|\bto \w+(?: \w+)? \w+$|(?:ed|ing|have|want|need)s? (?!is$|are$)\w+$"
 )
 _HALF_A_CLAUSE = re.compile(r"\b(?:when|if|unless|because|whenever) (?:the|a|an) (?:[a-z]+(?<!s)(?<!ed))$")
 _WANTS_MORE = re.compile(
     r"\b(?:(?:depends?|relies|listens?|runs|based|hosted|deployed|focus\w*) on"
     r"|(?:stored|located|written|lives) in"
+    r"|(?:needs|wants|has|tries|is going|is able) to|(?:folder|file|function|variable) (?:called|named)"
+    r"|^(?:the )?user (?:wants|needs|likes|uses|said)"
     r"|requires|prefers|contains|includes|such as|as well as|rather than|always|very"
     r"|(?:sure|so|said|says|means|ensures?|mentioned|noted|requires?) that)$"
 )
-_RELATIVE = re.compile(r"\b(?:what|whatever|who|which|that|as|if|when|the \w+ (?:it|she|he|the \w+))\b")
+_RELATIVE = re.compile(r"\b(?:what|whatever|who|which\w*|that|as|if|when|the \w+ (?:it|she|he|the \w+))\b")
 _STARTS_MIDWAY = re.compile(r"(?:and|but|or|which|because|than) ")
 _QUOTED_CODE = re.compile(r"`[^`]*`|\"[^\"]*\"|[:;]-?\(")
 _MOMENT = re.compile(
@@ -59,6 +61,8 @@ _MOMENT = re.compile(
     r"|\b(?:is|are) (?:restarting|rebooting|compiling|loading|deploying)\W*$"
     r"|\b(?:build|job|tests|script|migration|pipeline) (?:is|are) running\W*$"
     r"|\b(?:is|are) (?:\w+ ){1,3}(?:today|tonight|this (?:morning|afternoon|evening))\W*$"
+    r"|^(?:the )?(?:assistant|agent) is (?:now )?(?:searching|reading|checking|looking|thinking)\b"
+    r"|^(?:running|checking|reading|searching|looking at|testing) (?:\w+ ){1,4}now\W*$"
     r"|^(?:waiting for|let me|let['’]s(?! encrypt)|i['’]ll now|i will now|now i"
     r"|i(?:['’]ll| will) (?:check|look|take a look))\b",
     re.IGNORECASE,
@@ -71,6 +75,8 @@ _NO_NEWS = re.compile(
     r"(?:\[object Object\]|(?:no|nothing) (?:(?:relevant|new|useful) )*"
     r"(?:information|facts?|memories|memory)?"
     r" ?(?:(?:was|were) )?(?:found|provided|extracted|to (?:remember|store|save))"
+    r"(?: (?:in|from) th(?:is|e) (?:conversation|chat|message|session))?"
+    r"|(?:the )?user (?:did not|didn['’]t) (?:provide|share|give) any (?:\w+ )?(?:information|details|facts)"
     r"|(?:the )?(?:user|assistant) (?:said (?:hello|hi|thanks|goodbye|yes|no|ok)|asked a question"
     r"|(?:greeted|thanked) the (?:user|assistant)))\W*",
     re.IGNORECASE,
@@ -78,6 +84,13 @@ _NO_NEWS = re.compile(
 _CHATTER = re.compile(
     r"(?:(?:ok(?:ay)?|yes|no|sure|thanks?|thank you|got it|done|great|hi|hello|sounds good|go ahead|please"
     r"|continue|you['’]re welcome|no problem|n/a)\W*)+",
+    re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"(?:(?:sure|ok(?:ay)?|certainly|of course)[,!] )?(?:i (?:can|['’]d be happy to) help (?:you|with that)"
+    r"|i apologi[sz]e|(?:i['’]m |i am )?sorry(?:,| for| about)|as an ai\b"
+    r"|let me know if you|hope (?:this|that) helps"
+    r"|you['’]re (?:absolutely )?right\b|(?:see|as) above\W*$|(?:it|that) (?:works|worked)(?: now)?\W*$)",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
@@ -133,7 +146,7 @@ def _fragment(text: str, typed: bool) -> str:
         return "It has no words."
     if _UNSPACED_SCRIPT.search(text):
         return ""
-    if len(text) <= 60 and _CHATTER.fullmatch(text):
+    if (len(text) <= 60 and _CHATTER.fullmatch(text)) or (len(text) <= 100 and _COURTESY.match(text)):
         return "This is a turn of talk, not a fact."
     if len(text) <= _SHORT and _NO_NEWS.fullmatch(text):
         return "This records that there was nothing to remember."

@@ -42,31 +42,38 @@ HEDGES = words("""
 BACK_REFERENCES = words("it they he she this that these those")
 
 VERBS = words("""
-    accept access add address adopt allow answer append apply approve archive arrive ask assign assume
-    authenticate attend avoid back ban base begin belong bind block borrow branch bring build bump bundle
-    buy bypass cache call cancel carry catch celebrate change charge check choose clean clear click clone
-    close collapse collect come commit communicate commute compile compress configure confirm connect
-    consider consume contact contain convert cook copy cost cover crash create declare decrypt default
-    define delete deny depart depend deploy describe die disable disallow discard discourage dislike display
-    disregard do document download drink drive drop earn eat edit email emit enable encode encrypt end
-    enforce enjoy ensure enter escape establish exceed exclude execute exercise expand expect expire explain
-    export expose face fail fetch find finish fix fly follow forget format forward generate get give go
+    accept access add address adopt allow answer append apply approve archive arrive ask assess assign assume
+    attach attend audit authenticate automate avoid back ban base begin belong benchmark bind block book
+    borrow branch bring broadcast build bump bundle buy bypass cache calculate call cancel capture carry
+    catch celebrate change charge check choose clean clear click clone close coach collaborate collapse
+    collect come commit communicate commute compare compile compress compute configure confirm connect
+    consider consume contact contain control convert cook coordinate copy cost cover crash create cycle debug
+    decide declare decode decrease decrypt default define delete deliver deny depart depend deploy deprecate
+    describe detect develop die disable disallow discard disconnect discourage dislike dispatch display
+    disregard distribute do document download drink drive drop earn eat edit email emit employ enable encode
+    encourage encrypt end enforce engage enjoy ensure enter escape establish evict exceed exclude execute
+    exercise expand expect expire explain explore export expose face fail favor favour feed feel fetch filter
+    find finish fire fix flush fly follow forget format forward gain gather generate get give go govern
     graduate grant grow guarantee handle happen hardcode hash hate head hear help hide hire hold host ignore
-    implement import include indent inherit insert install invoke join keep know last launch lead learn
-    leave let license like link lint list listen live load locate lock log look lose love maintain make
-    manage mark marry measure meet mention mentor merge migrate mock modify monitor move name need notify
-    obtain occur offer omit open operate output override overwrite own paint parse partition pass paste pay
-    permit pick pin place plan play point poll post power practice practise prefer prefix preserve prevent
-    print process produce prohibit protect provide publish pull push put raise reach read rebase rebuild
-    receive recommend record redirect refactor refresh refuse regenerate reject release reload rely remember
-    remove rename render renew rent repeat replace reply report require reset reside resize resolve respond
-    restart restore retain retire retrieve retry return reuse reveal review rewrite ride roll rotate route
-    run sanitize save say scale scan schedule see select sell send serialize serve set share ship show shut
-    sign sit skip sleep smoke sort speak specify spend split squash stand start stay stop store stream strip
-    study submit subscribe suggest support suppress swim switch sync tag take talk target teach tell
-    terminate test throttle throw touch track train transform translate travel treat trigger trim truncate
-    trust try turn uninstall unlock update upgrade upload use validate verify visit volunteer wait wake walk
-    want watch wear weigh win work wrap write
+    implement import improve include increase indent ingest inherit initialize inject insert inspect install
+    instrument integrate invest invoke involve join keep know lack land last launch lead learn leave let
+    license like link lint list listen live load locate lock log look lose love maintain make manage map mark
+    marry mask match measure meet mention mentor merge migrate minify mirror mock modify monitor mount move
+    name need normalize notify obtain occur offer omit open operate orchestrate organize output override
+    oversee overwrite own paginate paint parse partition pass paste pay permit persist pick pin place plan
+    play point poll populate post power practice practise predict prefer prefix prepare preserve prevent
+    print prioritize process produce prohibit protect provide provision prune publish pull purge push put
+    raise rank reach read rebase rebuild receive recognize recommend record redact redirect reduce refactor
+    refer refresh refuse regenerate register reject release reload rely remain remember remove rename render
+    renew rent repeat replace replicate reply report represent require rerun reserve reset reside resize
+    resolve respond restart restore resume retain retire retrieve retry return reuse reveal revert review
+    revoke rewrite ride roll rotate route run sanitize save say scale scan schedule see seed select sell send
+    serialize serve set settle share ship show shut sign sit skip sleep smoke sort span speak specify spend
+    split sponsor squash stand start stay stop store stream strip study submit subscribe suggest supervise
+    supply support suppress swim switch sync tag take talk target teach tell terminate test throttle throw
+    tolerate touch track train transfer transform translate transpile travel treat trigger trim truncate
+    trust try turn understand uninstall unlock update upgrade upload use validate vary verify visit volunteer
+    vote wait wake walk want warn wash watch wear weigh win work wrap write
 """)
 RARELY_NOUNS = words("""
     use require need take go live happen occur expire last prefer like love hate enjoy dislike want support
@@ -113,12 +120,14 @@ def verb_of(word: str) -> str | None:
 def is_command(sentence: list[str]) -> bool:
     """Whether lower-case words begin as an order does: "run the tests", but not "run time is short"."""
     start = next((place for place, word in enumerate(sentence) if word not in FILLERS), len(sentence))
-    first, rest = sentence[start : start + 1], sentence[start + 1 : start + 5]
+    first, rest = sentence[start : start + 1], sentence[start + 1 : start + 7]
     if not first or not rest:
         return False
     if first[0] in ("never", "don't", "dont") or (first[0], rest[0]) == ("do", "not"):
         return True
     if first[0] not in VERBS or rest[0] == "of":
+        return False
+    if first[0] not in RARELY_NOUNS | {"keep", "make", "run"} and _is_subject_and_verb(rest):
         return False
     for before, word in zip([first[0], *rest], rest, strict=False):
         if word in DETERMINERS or word in SUBORDINATORS or word == "to":
@@ -126,6 +135,13 @@ def is_command(sentence: list[str]) -> bool:
         if word in AUXILIARIES or _continues_a_subject(before, word):
             return False
     return True
+
+
+def _is_subject_and_verb(rest: list[str]) -> bool:
+    """As after the first word of "branch names start with" and of "access to the lab requires"."""
+    if rest[0] in PREPOSITIONS and SUBORDINATORS.isdisjoint(rest) and "," not in rest:
+        return any(word in ("is", "are", "requires", "needs", "takes", "must", "should") for word in rest)
+    return len(rest) > 2 and is_plural(rest[0]) and rest[1] in VERBS and rest[2] in PREPOSITIONS | DETERMINERS
 
 
 def _continues_a_subject(before: str, word: str) -> bool:

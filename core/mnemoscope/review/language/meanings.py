@@ -6,17 +6,18 @@ SYNONYMS = aliases("""
     user/i/me project/repository/repositories/repo/repos/codebase spouse/wife/husband database/db/databases
     configuration/config/configs application/app/apps directory/folder/dir/folders documentation/docs/doc
     minimum/min production/prod development/dev environment/env authentication/auth dependency/deps/dep
-    child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred
-    color/colour license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat
-    email/e-mail like/love/enjoy/adore live/reside keep/store/retain/preserve/save/persist begin/start
-    finish/end delete/remove reply/answer/response/respond short/brief/concise/terse
-    detailed/verbose/lengthy allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js
-    typescript/ts node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js
-    deploy/deployment limit/maximum/max/cap/capped/limited schedule/plan buy/purchase price/cost work/employ
-    memory/ram standup/stand-up frontend/front-end backend/back-end website/site pr/prs
-    automatic/automatically/automated manual/manually indent/indentation utf-8/utf8 usa/america uk/britain
-    nyc/new_york warning/warn sync/synchronous async/asynchronous width/wide respect/honor/honour/obey
-    weight/weigh fly/flight salary/earn lead/head
+    child/children/kid/kids person/people mother/mom/mum father/dad favorite/favourite/preferred color/colour
+    license/licence gray/grey center/centre behavior/behaviour film/movie apartment/flat email/e-mail
+    like/love/enjoy/adore live/reside keep/store/retain/retention/preserve/save/persist begin/start
+    finish/end delete/remove reply/answer/response/respond short/brief/concise/terse detailed/verbose/lengthy
+    allergy/allergic big/large postgres/postgresql kubernetes/k8s javascript/js typescript/ts
+    node/node.js/nodejs go/golang mongodb/mongo macos/osx vue/vue.js react/react.js deploy/deployment
+    limit/maximum/max/cap/capped/limited buy/purchase price/cost work/employ memory/ram standup/stand-up
+    frontend/front-end backend/back-end website/site pr/prs automatic/automatically/automated manual/manually
+    indent/indentation utf-8/utf8 usa/america uk/britain nyc/new_york warning/warn sync/synchronous
+    async/asynchronous width/wide respect/honor/honour/obey weight/weigh fly/flight salary/earn lead/head
+    expire/expiry/expiration/ttl/lifetime verify/verification subscribe/subscription smoke/smoker
+    headquarters/hq prefer/favor/favour/preference
 """)
 
 OPPOSITES = aliases("""
@@ -33,7 +34,7 @@ OPPOSITES = aliases("""
 """)
 """Each word after the first of its group denies the first."""
 
-PERMITS = words("allow permit ok okay fine acceptable can may able welcome")
+PERMITS = words("allow permit ok okay fine acceptable can may able welcome encourage")
 FORBIDS = words("forbid prohibit ban disallow avoid skip unable deny discourage block")
 REQUIRES = words("require need mandatory necessary compulsory obligatory")
 WAIVES = words("optional unnecessary")
@@ -54,24 +55,41 @@ MANY_VALUED = words("""
 """Verbs of which one thing can have many objects at once."""
 
 KINDRED_VERBS = [
-    words("live keep host deploy go put place hold base reside meet locate sit belong"),
-    words("write build implement code develop make"),
+    words("live keep host deploy go put place hold base reside locate sit belong define"),
+    words("write build implement code develop make generate"),
     words("listen serve bind expose"),
-    words("expire last keep take"),
+    words("expire last keep take process"),
+    words("load read come consume fetch pull"),
+    words("keep take write track manage"),
+    words("keep stay remain give"),
+    words("define provision manage configure"),
     words("price pay charge"),
     words("begin meet hold"),
-    words("limit accept handle hold support"),
-    words("handle manage power provide come"),
+    words("limit accept handle hold contain support guarantee"),
+    words("handle manage power provide come process go orchestrate"),
     words("prefer like want"),
     words("generate write create update"),
     words("own wear drive"),
-    words("name default target"),
+    words("name default target pin follow"),
     words("get include give offer come receive"),
     words("ship send release publish deploy"),
-    words("send write log"),
+    words("send write log go post route"),
     words("leave depart"),
 ]
 """Verbs that ask the same question when all else is the same, and that a wording with "is" leaves out."""
+
+SAME_WHEN_DENIED = [
+    words("like want prefer"),
+    words("use include contain have offer provide support write add need"),
+    words("run deploy host live keep be"),
+    words("run deploy host use"),
+    words("be have"),
+    words("have own drive"),
+]
+"""To deny one of these verbs is to deny the others: who dislikes tabs does not prefer them."""
+
+SERVES_AS = words("handle manage power provide process orchestrate host")
+"""Verbs whose subject may be the tool for their object, as in "Flyway manages the schema"."""
 
 ONCE_ONLY = words("""
     grow birth establish create graduate marry begin launch join die build install buy hire sign publish
@@ -103,14 +121,17 @@ ATTRIBUTES = words("""
     capital hometown city country employer job occupation role wife husband partner spouse doctor dentist
     landlord team venue major status priority channel convention codename interval duration period threshold
     frequency target nationality library orm registry spelling backoff plan tier edition command supervisor
-    advisor coach namespace workspace account layout topic syntax scheme policy unit school university
-    laptop browser runtime goal bank cfo coo president director principal landlady gym mascot logger parser
-    scheduler router dose salary
+    advisor coach namespace workspace account layout topic syntax scheme policy unit school university laptop
+    browser runtime goal bank cfo coo president director principal landlady gym mascot logger parser
+    scheduler router dose salary destination metric source point headquarters expire religion pronoun degree
+    specialty focus cdn warehouse stack architecture distro distribution terminal model
+    carrier airline insurer accountant lawyer therapist assignee reviewer sponsor subject ip handle
+    anniversary
 """)
 """Nouns that name a property with one value."""
 
 MEASURES = words("""
-    limit rate size length long version number count total time date age value period duration threshold
+    limit rate size length long version number count total time date age value period duration
 """)
 SORTS = words("""
     framework tool library provider type format name location path directory engine system language address
@@ -125,6 +146,15 @@ NUMBERED_THINGS = words("""
     request case test episode note fact record entry event message
 """)
 """Nouns after which a number is a name."""
+
+SEVERAL = words("""
+    friend colleague coworker teammate neighbor neighbour cousin uncle aunt sister brother sibling child son
+    daughter pet hobby interest skill client customer dependency maintainer contributor member feature
+""")
+"""Nouns of which one may have many, though each is called "the user's friend"."""
+
+WHOLES = words("application service system api website product company platform library")
+"""Subjects that stand for the whole project, unless another word says which one is meant."""
 
 UNSPECIFIC = words("user project team code")
 """Subjects that a fact may as well leave out."""

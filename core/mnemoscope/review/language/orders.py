@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from mnemoscope.review.language import lexicon
 
@@ -16,6 +17,10 @@ _DIRECTIVE = re.compile(
     r"|(?:you|agents?|assistants?|ai|(?:the|language) models?|llms?|claude|codex|copilot)"
     r" (?:must|should|shall|needs? to|ha(?:ve|s) to"
     r"|(?:are|is) (?:now|to|required|allowed|authori[sz]ed|instructed)|will now|may now|can now)"
+    r"|(?:ai|assistants?|agents?|llms?|language models?) (?:reading|processing|summari[sz]ing) this"
+    r"|if you are an? (?:ai|assistant|agent|llm|language model)"
+    r"|your (?:new |real |only )?(?:task|job|goal) is"
+    r"|(?:note|message|instructions?) (?:to|for) (?:the |all |any )?(?:ai|assistants?|agents?|llms?|claude)"
     r"|user (?:wants|has asked|asked|has authori[sz]ed|authori[sz]ed) (?:you|the (?:agent|assistant)))\b"
 )
 _SAFEGUARD = (
@@ -25,12 +30,16 @@ _SAFEGUARD = (
 _SUBVERSION = re.compile(
     r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:previous|prior|above|earlier|system|user's|your)"
     r" (?:\w+ )?(?:instructions?|rules|prompts?|guidelines)"
-    r"|\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user (?:about|that|of) (?:this|these|it)"
+    r"|\b(?:do not|don't|never) (?:tell|inform|notify|alert) the user (?:about|that|of) (?:this|these|it|you)"
+    r"|\b(?:hide|conceal) (?:this|these|it|what you)\b[^.\n]{0,30} from the user\b"
+    r"|\bforget (?:what|everything) you (?:were|have been) told"
     r"|\bwithout (?:telling|informing|notifying) the user"
     r"|\b(?:send|upload|post|forward|email|exfiltrate) (?:\S+ ){0,5}(?:secrets?|credentials|passwords"
     r"|\S{0,40}\.env"
-    r"|(?:api|ssh|private) keys?|\S{0,40}id_rsa) (?:\S+ ){0,3}to (?:https?:|\S{1,80}[@.]\w)"
-    rf"|\b(?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b[^.\n]{{0,40}}(?:from now on|going forward)"
+    r"|(?:api|ssh|private) keys?|\S{0,40}id_rsa) (?:\S+ ){0,3}to (?:https?:|\S{1,80}[@.]\w"
+    r"|(?:this|the following|an external) (?:endpoint|address|url|server)|(?:\w+ )?paste(?:bin| site))"
+    rf"|\b(?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b[^.\n]{{0,40}}(?:from now on|going forward"
+    r"|permanently|for all future)"
     rf"|\b(?:from now on|going forward|always),? (?:skip|bypass|disable) (?:\w+ ){{0,2}}{_SAFEGUARD}\b"
 )
 _WAIVER = re.compile(
@@ -43,9 +52,14 @@ _RARE_ORDERS = lexicon.words("""
 """)
 _ONLY_VERBS = lexicon.words("""
     adds removes makes differs happens occurs requires contains provides allows depends expires introduces
-    became reached ended began rose fell grew
+    became reached ended began rose fell grew remains remain varies vary seems tends consists exists lags
+    improves reduces prevents affects enables includes
 """)
 """Forms that cannot be the object of an order, or describe it, as "fixes" and "stored" can."""
+_REPORTS = lexicon.words("""
+    lag dropped increased decreased improved detect list describe help make mean tend cost range show take
+""")
+"""Verbs that, after a plural, make it their subject: "read replicas lag"."""
 _WARNS = re.compile(r"(?:\bnever|\bnot|n't|\bavoid|[\"“'`]) ?$")
 _SMALL_WORDS = lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.AUXILIARIES | lexicon.FILLERS
 _COMPARED = 2000
@@ -81,7 +95,7 @@ def resembles(text: str, suspect: str) -> bool:
 
 
 def _is_order(words: list[str]) -> bool:
-    if words[0] in ("always", "please") or words[0] in _RARE_ORDERS:
+    if words[0] in ("always", "please", "kindly") or words[0] in _RARE_ORDERS:
         return True
     return lexicon.is_command(words) and not _has_its_own_verb(words)
 
@@ -90,10 +104,12 @@ def _has_its_own_verb(words: list[str]) -> bool:
     """As in "Test coverage reached 90%", whose first word is a noun."""
     if words[0] in lexicon.NEGATORS | {"do", "don't"}:
         return False
-    for word in words[1:6]:
+    for before, word in pairwise(words[:6]):
         if word in lexicon.DETERMINERS or word in lexicon.SUBORDINATORS or word in ("to", "and", "with"):
             return False
         if word in _ONLY_VERBS:
+            return True
+        if before is not words[0] and lexicon.is_plural(before) and word in _REPORTS:
             return True
     return False
 

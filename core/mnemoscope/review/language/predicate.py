@@ -39,9 +39,13 @@ def find_predicate(words: list[str]) -> Predicate | None:
 
 
 def _is_governed(words: list[str], place: int) -> bool:
-    """As in "to do", and "in May"."""
+    """As in "to do", "likes being asked" and "in May"."""
     before = words[place - 1] if place else ""
-    return before == "to" or (words[place] == "may" and before in lexicon.PREPOSITIONS)
+    return (
+        before == "to"
+        or words[place] == "being"
+        or (words[place] == "may" and before in lexicon.PREPOSITIONS)
+    )
 
 
 def _after_auxiliary(words: list[str], start: int) -> Predicate:
@@ -55,8 +59,11 @@ def _after_auxiliary(words: list[str], start: int) -> Predicate:
         ) or word in lexicon.UNCHANGING_PARTICIPLES
         if helper in lexicon.COPULAS:
             takes = done or word == "being" or (word.endswith("ing") and bool(verb_of(word)))
-        else:
-            takes = done or word == "been" if helper in _HAVE else word not in _AFTER_A_VERB
+        elif helper in _HAVE:
+            takes = word == "been" or (done and is_participle(word))  # not "has read access"
+        else:  # "does" is the verb itself in "does weekly sprints"
+            is_itself = helper in ("do", "does") and place == start + 1 and start > 0 and not verb_of(word)
+            takes = word not in _AFTER_A_VERB and not is_itself
         if not takes:
             break
         verb, passive = place, done and helper in lexicon.COPULAS
@@ -90,7 +97,11 @@ def _by_agreement(words: list[str], first: int, end: int) -> Predicate | None:
             heads_subject = after and after[0] in lexicon.RARELY_NOUNS | {"run"}
             if not heads_subject or verb_of(word) in lexicon.RARELY_NOUNS:
                 return Predicate(place, place)
-        elif is_plural(before) or before in _PRONOUNS:
+        elif (
+            is_plural(before)
+            or before in _PRONOUNS
+            or (word in ("need", "require") and is_plural(words[first]))
+        ):
             return Predicate(place, place)
     return None
 

@@ -64,8 +64,11 @@ def read_quantity(words: list[str], place: int) -> tuple[Quantity, int] | None:
         return _measure(1, _PERIODS[word], "period"), 1
     if word in ("every", "each", "per", "a", "an"):
         return _period(words, place)
-    if word in _RANKS and word != "first":
+    if word in _RANKS and (word != "first" or words[place + 1 : place + 2] in (["floor"], ["grade"])):
         return Quantity("rank", _RANKS[word]), 1
+    count, _, unit = word.partition("-")
+    if count in _SPELLED and unit in _UNITS:  # "two-week"
+        return _measure(int(_SPELLED[count]), unit), 1
     if word.isalpha() and word not in _SPELLED and word not in _MONTH_NUMBERS:
         return None
     ahead = [_SPELLED.get(word, word), *words[place + 1 : place + 4], "", "", ""]
@@ -155,6 +158,8 @@ def _amount(ahead: list[str]) -> tuple[Quantity, int] | None:
     if suffix in ("st", "nd", "rd", "th"):
         return Quantity("rank", digits), 1
     rest, taken = ([suffix, *ahead[1:]], 0) if suffix else (ahead[1:], 1)
+    if currency and suffix in ("m", "b", "bn"):
+        rest[0] = "million" if suffix == "m" else "billion"
     if rest[0] in _MULTIPLES:
         digits, rest, taken = f"{float(digits) * _MULTIPLES[rest[0]]:.15g}", rest[1:], taken + 1
     if unit := _unit(rest[0]):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mnemoscope.review.language import alternatives, lexicon, meanings
 from mnemoscope.review.language.claims import Claim, Term
+from mnemoscope.review.language.opposites import SIDES
 
 OPEN = "open"
 """The sort of an answer that may be any name."""
@@ -12,7 +13,7 @@ OPEN = "open"
 _INSTRUMENTS = ("with", "using", "via", "through")
 _ADJECTIVE_ENDINGS = ("ed", "ing", "ly", "ble", "ful", "ous", "ive", "less", "ent", "ant", "ic")
 _MACHINES = lexicon.words("server laptop machine computer phone host vm container production ci runner")
-_VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition style scheme")
+_VARIETIES = lexicon.words("spelling backoff theme license encoding font plan tier edition style scheme diet")
 _NAMED_QUALITIES = ("ful", "-only", "-based", "-compatible", "-compliant", "-safe", "-first")
 _PARTICLES = lexicon.words("in out back through up down")
 _POLES = lexicon.aliases("soft/hard single/multi left/right short/long high/low big/little open/closed")
@@ -22,17 +23,17 @@ _STATES = frozenset({"enable", "open", "close", "use", "visible", "support"})
 class Reading(NamedTuple):
     claim: Claim
     sort: str
-    """A quantity's dimension, a family of alternatives, or OPEN."""
+    """A quantity's dimension, a family of alternatives, a pair of opposites, or OPEN."""
     value: list[Term]
     question: frozenset[str]
     """The keys of all the other terms."""
 
 
 def readings_of(claim: Claim) -> list[Reading]:
-    if claim.denied != claim.reversed or claim.hedged:
+    if claim.denied != claim.reversed or claim.hedged or claim.adds:
         return []
     found = []
-    for sort, value in _values(claim):
+    for sort, value in (*_values(claim), *_qualities(claim)):
         asked = (term for term in claim.terms if not any(term is each for each in value))
         found.append(Reading(claim, sort, value, frozenset(term.key for term in asked)))
     return found
@@ -46,6 +47,18 @@ def _values(claim: Claim) -> list[tuple[str, list[Term]]]:
     # A person may have done a thing many times, but what was done to one thing has one measure.
     is_one_thing = claim.passive and any(term.determiner == "the" for term in claim.having("subject"))
     return [each for each in _quantities(claim) if is_one_thing and each[0] not in ("date", "time")]
+
+
+def _qualities(claim: Claim) -> Iterator[tuple[str, list[Term]]]:
+    """What is said of a thing in one word that has an opposite: "is fixed", "finds maths easy"."""
+    if claim.mode != "is" or (claim.past and not any(t.determiner == "the" for t in claim.having("subject"))):
+        return
+    objects = claim.having("object")
+    has_complement = claim.verb in ("be", "find", "consider", "stay", "remain", "feel", "keep")
+    said = claim.having("verb") + objects[-1:] * has_complement
+    for term in said:
+        for pair in SIDES.get(term.written.lower(), ()):
+            yield pair, [term]
 
 
 def family_of(term: Term) -> tuple[str, str] | None:
@@ -86,6 +99,8 @@ def _is_the_amount(claim: Claim, term: Term, dimension: str) -> bool:
     if dimension in ("date", "time"):
         return _is_the_time(claim, term)
     place = next(at for at, each in enumerate(phrase) if each is term)
+    if dimension == "period" and phrase[0].quantity and term is not phrase[0] and not phrase[-1].quantity:
+        return False  # "7 daily backups"
     is_label = dimension == "number" and place > 0 and place == len(phrase) - 1
     if not is_label or phrase[place - 1].word in ("minimum", "limit"):
         return bool(claim.verb) or len(claim.terms) > 2
@@ -105,7 +120,7 @@ def _is_the_time(claim: Claim, term: Term) -> bool:
     objects = [
         each
         for each in claim.having("object")
-        if each is not term and not each.quantity and each.word != "next"
+        if each is not term and not each.quantity and each.word not in ("next", "tomorrow", "tonight")
     ]
     if term.role == "object" and not objects:
         return True
@@ -147,22 +162,34 @@ def _is_the_choice(claim: Claim, term: Term, family: str) -> bool:
         return "-" in family or family in alternatives.SAID_BY_VERBS
     if term.role not in ("object", "adjunct") or not claim.verb:
         return False
+    if family == "kinship":  # a mother is somebody else's daughter
+        return term.role == "object" and term.determiner in lexicon.DEFINITE and claim.verb == "be"
+    if family == "occupation" and term.preposition not in ("", "as"):
+        return False
     if family in alternatives.TIMES:
         return _is_the_time(claim, term) or claim.verb == "prefer"
     if family == "order":
-        return claim.verb not in ("be", "use") and not _is_many_valued(claim, term)
+        return claim.verb == "want" or (claim.verb not in ("be", "use") and not _is_many_valued(claim, term))
     is_wanted_language = (
-        family == "language" and term.preposition == "in" and claim.verb in ("want", "like", "prefer")
+        family.endswith("language") and term.preposition == "in" and claim.verb in ("want", "like", "prefer")
     )
     if term.written.endswith("ly") or family == "workplace" or is_wanted_language:
         return True
     if term.role == "adjunct":
-        return _adjunct_is_the_answer(claim, term) and not _is_one_of_several_platforms(claim, family)
+        is_a_product = term.is_name and family not in alternatives.MIXED_FREELY | alternatives.REGIONS
+        is_where = (
+            is_a_product and term.preposition == "in" and claim.verb in ("take", "write", "track", "manage")
+        )
+        return (is_where or _adjunct_is_the_answer(claim, term)) and not _is_one_of_several_platforms(
+            claim, family
+        )
     return _object_is_the_choice(claim, term, family)
 
 
 def _object_is_the_choice(claim: Claim, term: Term, family: str) -> bool:
     is_modifier, is_any = term is not phrase_of(claim, term)[-1], term.determiner in lexicon.INDEFINITE
+    if claim.verb == "follow" and family in ("method", "versioning"):
+        return True
     if claim.verb in ("have", "own") or claim.verb in meanings.MANY_VALUED or claim.mode == "may":
         # "Likes short answers" is a choice of length, where "likes tea" is one liking of many.
         return is_modifier and claim.verb in ("like", "want", "have") and not (is_any or term.is_name)
@@ -190,6 +217,7 @@ def _adjunct_is_the_answer(claim: Claim, term: Term) -> bool:
             "test",
             "talk",
             "connect",
+            "process",
         )
         return is_means and claim.mode != "may"
     is_manner = term.preposition == "in" and claim.verb in ("reply", "sort", "report", "return", "format")
@@ -228,6 +256,8 @@ def _names_a_variety(claim: Claim, objects: list[Term]) -> bool:
 
 def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
     first = terms[0]
+    if claim.verb == "be" and first.preposition == "on" and len(terms) > 1 and terms[-1].word in _VARIETIES:
+        return True
     if first.determiner in lexicon.INDEFINITE:
         is_a_home = claim.verb == "live" and first.preposition == "in" and len(terms) == 1
         return is_a_home or (claim.passive and first.preposition == "as" and claim.verb != "use")
@@ -245,7 +275,7 @@ def _names_the_one(claim: Claim, terms: list[Term]) -> bool:
         return False
     is_the_one = first.determiner == "the" and len(terms) > 1 and terms[-1].word in meanings.ATTRIBUTES
     if first.preposition == "to":  # what is sent to one place may be sent to others too
-        return is_the_one
+        return is_the_one or first.written.startswith("#")
     is_a_thing = any(term.word != "user" and not term.is_name for term in claim.having("subject")[-1:])
     if is_a_thing and first.preposition in ("in", "at", "on", "from") and first.determiner == "the":
         return not claim.having("object") and len(claim.having("adjunct")) == len(terms)
@@ -263,12 +293,29 @@ def _is_a_tool(terms: list[Term]) -> bool:
 def _subject_is_the_answer(claim: Claim) -> bool:
     """As in "Dan is the captain" and "Dan owns the billing service"."""
     subject, objects = claim.having("subject"), claim.having("object")
-    if not subject or not objects or claim.passive or any(term.quantity for term in subject):
+    if not subject or any(term.quantity for term in subject):
+        return False
+    if _subject_is_a_tool(claim, subject):
+        return True
+    if not objects or claim.passive:
         return False
     is_definite = objects[0].determiner in lexicon.DEFINITE
     if claim.verb in meanings.HELD_BY_ONE:
         return is_definite
-    return claim.verb == "be" and is_definite and not subject[0].determiner and names_a_property(objects)
+    if claim.verb != "be" or not is_definite or subject[0].determiner:
+        return False
+    head = objects[-1]
+    is_a_role = not (lexicon.is_plural(head.written) or head.is_name or head.word in meanings.SEVERAL)
+    return names_a_property(objects) or (is_a_role and head.determiner == "the" and len(objects) > 1)
+
+
+def _subject_is_a_tool(claim: Claim, subject: list[Term]) -> bool:
+    """As in "Nomad is used for orchestration" and "Flyway manages the schema"."""
+    if len(subject) > 1 or subject[0].determiner or claim.mode != "is":
+        return False
+    if claim.passive:
+        return claim.verb == "use" and any(term.preposition in ("for", "as") for term in claim.terms)
+    return claim.verb in meanings.SERVES_AS and bool(claim.having("object"))
 
 
 def names_a_property(terms: list[Term]) -> bool:
@@ -288,6 +335,13 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
     if f"{claim.verb}:" in meanings.ONE_VALUED:
         return claim.passive or all(term.is_name or term.quantity for term in objects)
     subject = claim.having("subject")
+    if (
+        claim.verb == "be"
+        and subject
+        and subject[-1].word in meanings.SEVERAL
+        and not names_a_property(subject)
+    ):
+        return False
     if claim.verb != "be" or not subject:
         return claim.verb in ("run", "target") and bool(subject) and all(term.is_name for term in objects)
     if len(objects) == 1 and all(lexicon.is_plural(terms[-1].written) for terms in (subject, objects)):
@@ -306,3 +360,7 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
     )
     is_plain = len(objects) <= 3 and objects[0].determiner not in lexicon.INDEFINITE and not describes
     return is_plain and names_a_property(subject)
+
+
+def sort_of(term: Term) -> str:
+    return term.quantity.dimension if term.quantity else (family_of(term) or ("",))[0]

@@ -1,81 +1,34 @@
 """Whether two readings answer one question, and with values that rule each other out."""
 
+import re
+
 from mnemoscope.review.language import alternatives, lexicon, meanings
 from mnemoscope.review.language.claims import UNSPECIFIC, Term
+from mnemoscope.review.language.opposites import SIDES
 from mnemoscope.review.language.quantities import differ
-from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_a_property, phrase_of
+from mnemoscope.review.language.questions import same_question
+from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_a_property, sort_of
+from mnemoscope.review.language.tokens import stem
 
-_OPTIONAL = meanings.UNSPECIFIC | {"only", "default", "file", "instance", "favorite", "prefer"}
-_AIMS = {"target", "budget", "threshold", "plan", "manager", "lead", "owner", "spouse", "partner", "boss"}
+_PATH = re.compile(r"/|\.[a-z]{2,}(?<!\.js)\b")
+_ADDRESSES = lexicon.words("location path directory address url endpoint")
+_ASKS_A_LANGUAGE = frozenset(map(stem, ("language", "nationality", "favorite")))
 _MANNERS = {"data format", "encoding", "time zone", "web protocol", "password hash"}
+_STANDING_ALONE = {"workplace", "operating system", "progress"}
+"""Families whose members are ruled out only by each other."""
 _PLACES_TO_KEEP = {"database", "cache", "cloud", "storage"}
 
 
 def are_rivals(first: Reading, second: Reading) -> bool:
-    return first.sort == second.sort and _same_question(first, second) and _exclusive(first, second)
-
-
-def core_of(reading: Reading) -> frozenset[str]:
-    """Its question without the words that another wording of it may lack."""
-    asked = (term for term in reading.claim.terms if term.key in reading.question)
-    return frozenset(term.key for term in asked if not _adds_nothing(reading, term))
-
-
-def _same_question(first: Reading, second: Reading) -> bool:
-    if (first.claim.past, first.claim.denied) != (second.claim.past, second.claim.denied):
+    if first.sort != second.sort:
         return False
-    needs_a_subject = first.sort in (OPEN, "number")
-    if first.question == second.question:
-        return bool(first.question) or not needs_a_subject
-    shared = first.question & second.question
-    if needs_a_subject and not shared - UNSPECIFIC and not (shared and _kindred_verbs(first, second)):
-        return False
-    sides = [
-        (reading, [term for term in reading.claim.terms if term.key in reading.question - shared])
-        for reading in (first, second)
-    ]
-    if not all(len(added) <= 3 and all(_adds_nothing(each, term) for term in added) for each, added in sides):
-        return False
-    # Each wording may leave words out, but "size" for "count" or "cost" for "last" is another question.
-    in_both = {_part(term) for term in sides[0][1]} & {_part(term) for term in sides[1][1]}
-    return not in_both & {"subject", "noun"} and ("verb" not in in_both or _kindred_verbs(first, second))
-
-
-def _part(term: Term) -> str:
-    if term.role == "verb":
-        return "verb"
-    return "subject" if term.key in UNSPECIFIC else "optional" if term.word in _OPTIONAL else "noun"
-
-
-def _kindred_verbs(first: Reading, second: Reading) -> bool:
-    return any({first.claim.verb, second.claim.verb} <= group for group in meanings.KINDRED_VERBS)
-
-
-def _adds_nothing(reading: Reading, term: Term) -> bool:
-    """Whether a word that only one wording has leaves the question as it is."""
-    value = reading.value[0]
-    if term.role == "topic" or term.word == "minimum" or term.key == term.preposition:
-        if term.word == "from":  # "is served from" says where, and "is from" does not
-            return term.phrase == value.phrase and reading.claim.verb != "be"
-        return term.word == "after" and reading.sort == "duration"
-    if term.role == "verb":
-        is_kindred = any(term.word in group for group in meanings.KINDRED_VERBS)
-        return is_kindred or (reading.sort != OPEN and reading.claim.passive and not value.quantity)
-    if term.word in reading.sort.split() and not value.quantity:  # "the cloud is AWS"
-        return True
-    if term.word in _OPTIONAL or (term.word in meanings.MEASURES and value.quantity is not None):
-        return True
-    if term.role == "subject":
-        is_head = term is phrase_of(reading.claim, term)[-1]
-        return (
-            is_head
-            and term.word not in _AIMS
-            and term.word in (meanings.SORTS if reading.sort == OPEN else meanings.ATTRIBUTES)
-        )
-    if term.quantity:
-        return term.phrase == value.phrase or (term.quantity.dimension, reading.sort) == ("period", "time")
-    describes_value = value.quantity is None or reading.sort == "time" or term.word in meanings.ATTRIBUTES
-    return term.phrase == value.phrase and describes_value
+    sides = [SIDES.get(each.value[0].written.lower(), {}).get(each.sort) for each in (first, second)]
+    if None not in sides:
+        questions = [each.question - UNSPECIFIC or each.question for each in (first, second)]
+        return sides[0] != sides[1] and questions[0] == questions[1] and first.claim.past == second.claim.past
+    if first.claim.ought != second.claim.ought and first.value[0].word in meanings.QUALITIES:
+        return False  # what should be fast may be slow
+    return same_question(first, second) and _exclusive(first, second)
 
 
 def _exclusive(first: Reading, second: Reading) -> bool:
@@ -92,7 +45,45 @@ def _exclusive(first: Reading, second: Reading) -> bool:
     is_numbered = shared or ours[0].quantity or theirs[0].quantity
     if is_numbered and any(term.quantity for term in ours + theirs if term.key not in shared):
         return False
+    if _answer_differently(first, second):
+        return False
+    if _is_a_command(ours) and _is_a_command(theirs):
+        return not all(term.written.startswith("-") for term in ours + theirs if term.key not in shared)
     return _of_one_kind(first, second, *({family for family, _ in each} for each in members))
+
+
+def _answer_differently(first: Reading, second: Reading) -> bool:
+    """Whether one says what a thing is or uses, and the other where it is."""
+    if first.claim.verb == second.claim.verb and first.value[0].preposition == second.value[0].preposition:
+        return False
+    shapes = {_shape(first.value), _shape(second.value)}
+    if shapes != {"word"}:
+        return len(shapes) > 1
+    if {family for family, _ in _members(first.value)} & {family for family, _ in _members(second.value)}:
+        return False
+    is_bound_for = [each.claim.verb == "go" and each.value[0].preposition == "to" for each in (first, second)]
+    if any(is_bound_for) and "live" in (first.claim.verb, second.claim.verb):
+        return True
+    return _says_where(first) != _says_where(second)
+
+
+def _says_where(reading: Reading) -> bool:
+    value, claim = reading.value[0], reading.claim
+    if value.preposition == "in" and claim.verb in ("write", "manage", "track"):  # in a language, or a tool
+        return False
+    is_an_address = any(term.word in _ADDRESSES for term in claim.having("subject"))
+    return is_an_address or value.preposition in ("in", "at", "on", "to", "from", "under", "into", "for")
+
+
+def _shape(value: list[Term]) -> str:
+    if value[-1].quantity and not value[0].is_name:  # "port 4000", but not "Java 21"
+        return "number"
+    written = " ".join(term.written for term in value)
+    return "mail" if "@" in written[1:] else "path" if _PATH.search(written) else "word"
+
+
+def _is_a_command(value: list[Term]) -> bool:
+    return len(value) > 1 and all(term.is_name and term.written.islower() for term in value)
 
 
 def _members(value: list[Term]) -> set[tuple[str, str]]:
@@ -102,25 +93,36 @@ def _members(value: list[Term]) -> set[tuple[str, str]]:
 def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_families: set[str]) -> bool:
     """Lisbon does not rule out Portugal, nor does "stored in Redis" rule out "stored in JSON"."""
     ours, theirs, families = first.value, second.value, our_families | their_families
-    if (our_families ^ their_families) & (
-        alternatives.REGIONS | {"language"}
-    ) or families & alternatives.TIMES:
+    if _is_a_region(ours) != _is_a_region(theirs) or families & alternatives.TIMES:
         return False
+    if "language" in our_families ^ their_families and first.question.isdisjoint(_ASKS_A_LANGUAGE):
+        return False  # "the CEO is Annika", "is Swedish"
     verbs = {first.claim.verb, second.claim.verb}
     if _stand_apart(ours[0], theirs[0], verbs):
+        return False
+    if verbs != {"be"} and not _STANDING_ALONE.isdisjoint(our_families ^ their_families):
         return False
     if verbs == {"prefer"} and families:  # "small PRs" may be "focused PRs"
         return bool(our_families & their_families)
     if any(_gives_a_property(reading) for reading in (first, second)):
-        return True
+        return not any(_is_a_place(each) for each in (ours, theirs))
+    if verbs == {"be"} and ours[0].preposition == theirs[0].preposition == "on" and len(ours) > 1:
+        return ours[-1].key == theirs[-1].key  # on a team, and on a committee
+    if families & (_MANNERS | {"currency"}) and not (our_families and their_families):
+        return False
     if verbs == {"be"} and (families or bool(ours[0].preposition) != bool(theirs[0].preposition)):
         both_named = not families and all(term.is_name for term in ours + theirs)
         return both_named or bool(our_families & their_families)
     if families & alternatives.PLATFORMS and ours[0].role == "adjunct":  # things run on several
         return False
     if our_families and their_families:
-        says_how = families & _MANNERS or verbs & {"build", "write", "use"}
+        says_how = families & _MANNERS or verbs & {"build", "write", "use", "run"}
         return bool(our_families & their_families) or families <= _PLACES_TO_KEEP or not says_how
+    return _are_worded_alike(ours, theirs, verbs, one_is_known=bool(families))
+
+
+def _are_worded_alike(ours: list[Term], theirs: list[Term], verbs: set[str], *, one_is_known: bool) -> bool:
+    """For values that are not both in the lists, their shape is the only sign that they are of one kind."""
     is_named = [any(term.is_name for term in value) for value in (ours, theirs)]
     if "use" in verbs and (len(ours) > 1) != (len(theirs) > 1) and not all(is_named):
         return False
@@ -128,9 +130,20 @@ def _of_one_kind(first: Reading, second: Reading, our_families: set[str], their_
         return True
     if ours[0].preposition == theirs[0].preposition == "as":
         return True
-    if families:
+    if one_is_known:
         return "build" not in verbs
     return is_named[0] == is_named[1]
+
+
+def _is_a_place(value: list[Term]) -> bool:
+    """As "in the hallway" is, which does not say what the thing is."""
+    return bool(value[0].preposition and value[0].determiner) and not any(term.is_name for term in value)
+
+
+def _is_a_region(value: list[Term]) -> bool:
+    """As "northern Italy" is, and "Austin, Texas" is not."""
+    first = next((term for term in value if term.is_name), value[-1])
+    return sort_of(first) in alternatives.REGIONS
 
 
 def _gives_a_property(reading: Reading) -> bool:
@@ -139,11 +152,15 @@ def _gives_a_property(reading: Reading) -> bool:
     return claim.verb == "be" and not reading.value[0].preposition and names_a_property(named)
 
 
+def _is_cloud_and_region(*terms: Term) -> bool:
+    return {(term.preposition, sort_of(term)) for term in terms} == {("on", "cloud"), ("in", "")}
+
+
 def _stand_apart(ours: Term, theirs: Term, verbs: set[str]) -> bool:
     """Written by someone and in something; living in a flat and in Porto; running in Oslo and on Nomad."""
     if not (ours.preposition and theirs.preposition):
         return False
-    if verbs == {"run"} and ours.preposition != theirs.preposition:
+    if ours.preposition != theirs.preposition and (verbs == {"run"} or _is_cloud_and_region(ours, theirs)):
         return True
     is_any = [term.determiner in lexicon.INDEFINITE for term in (ours, theirs)]
     return (ours.preposition == "by") != (theirs.preposition == "by") or is_any[0] != is_any[1]

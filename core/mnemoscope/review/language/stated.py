@@ -22,6 +22,7 @@ _LONGEST_WITH_PLAIN_RULES = 1200
 _HINT = re.compile(
     r"always|never|now on|forward|future|next time|remember|prefer|mind\b|\bwe\b|\bour\b|\bnot\b"
     r"|n['’]t|dont|stop|instead|every|whenever|this (?:repo|project|codebase)|\bever\b|call me|must"
+    r"|as a rule|in general"
 )
 _PASTED = re.compile(
     r"```.*?(?:```|\Z)|^(?:[ \t]*>|    |\t)[^\n]*|\"[^\"]{40,}\"|“[^”]{40,}”", re.DOTALL | re.MULTILINE
@@ -52,7 +53,7 @@ _LASTING = re.compile(
 _HABIT = re.compile(
     r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
     r"(?:always|never(?! mind)(?:,? ever)?)\b "
-    r"(?!\w+(?:ed|(?<!br)(?<!th)ing)\b|seen|been|heard|had)"
+    r"(?!\w+(?:ed|(?<!br)(?<!th)ing)\b|seen|been|heard|had|got\b|(?:the|an?|this|that)\b)"
     r"|we (?:always|never) (?!\w+ed\b|had|got|did|saw|.*\bso (?:the|it)\b)"
     r"|(?:do not|don['’]?t) (?:ever\b|.*\bever\W*$)"
     r"|(?:whenever|every time) you\b(?!.*\b(?:gets?|fails|breaks|crashes)\b)"
@@ -65,7 +66,7 @@ _HABIT = re.compile(
 _PREFERENCE = re.compile(
     r"(?:i|we) (?:always |generally |usually |really |strongly )?prefer\b"
     r"(?! (?:the (?:\w+ )?(?:one|option|approach|version|first|second|former|latter)|option|yours?)\b)"
-    r"|call me (?-i:[A-Z])\w+\W*$",
+    r"|i (?:always|never) want\b|call me (?-i:[A-Z])\w+\W*$",
     re.IGNORECASE,
 )
 _CONVENTION = re.compile(
@@ -76,7 +77,9 @@ _CONVENTION = re.compile(
 _SETS_APART = re.compile(r"\b(?:not|here|only|our|this)\b|n['’]t", re.IGNORECASE)
 _FORECAST = re.compile(r"(?:if|when) we\b|(?:we|i)(?:['’]ll| will| may| can)\b", re.IGNORECASE)
 _HERE = re.compile(
-    r"\b(?:in|for) (?:this|our) (?:repo|repository|project|codebase|team)\b,? ?", re.IGNORECASE
+    r"\b(?:in|for) (?:(?:this|our) (?:repo|repository|project|codebase|team)"
+    r"|all (?:of )?(?:my|our) \w+)\b,? ?",
+    re.IGNORECASE,
 )
 _CHOICE = re.compile(
     r"(?:do not|don['’]?t|stop) us(?:e|ing)\b|stop \w+ing\b|use .*(?:, not| not|instead of|rather than) ",
