@@ -7,7 +7,7 @@ from mnemoscope.review.language.claims import UNSPECIFIC, Term
 from mnemoscope.review.language.opposites import SIDES
 from mnemoscope.review.language.quantities import differ
 from mnemoscope.review.language.questions import same_question
-from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_a_property, sort_of
+from mnemoscope.review.language.readings import OPEN, Reading, family_of, names_a_property, phrase_of, sort_of
 from mnemoscope.review.language.tokens import stem
 
 _PATH = re.compile(r"/|\.[a-z]{2,}(?<!\.js)\b")
@@ -56,6 +56,8 @@ def _answer_differently(first: Reading, second: Reading) -> bool:
     """Whether one says what a thing is or uses, and the other where it is."""
     if first.claim.verb == second.claim.verb and first.value[0].preposition == second.value[0].preposition:
         return False
+    if _lacks_the_thing(first, second) or _lacks_the_thing(second, first):
+        return True
     shapes = {_shape(first.value), _shape(second.value)}
     if shapes != {"word"}:
         return len(shapes) > 1
@@ -65,6 +67,12 @@ def _answer_differently(first: Reading, second: Reading) -> bool:
     if any(is_bound_for) and "live" in (first.claim.verb, second.claim.verb):
         return True
     return _says_where(first) != _says_where(second)
+
+
+def _lacks_the_thing(reading: Reading, other: Reading) -> bool:
+    """Whether one gives a variety, as "British" is of spelling, of a thing that the other does not name."""
+    head = phrase_of(reading.claim, reading.value[-1])[-1]
+    return head is not reading.value[-1] and head.key not in other.claim.keys
 
 
 def _says_where(reading: Reading) -> bool:
