@@ -44,7 +44,7 @@ FINDERS = [
     finder(rf"cred(?:s|entials?){_LINK}{_PAIR}", _after_user),
     finder(rf"gin(?<=login){_LINK}{_PAIR}", _after_user, "login"),
     finder(rf"uth(?<=auth){_LINK}(?=[^\s/]{{1,70}}?:){_PAIR}", _after_user, "auth"),
-    finder(rf"count(?<=account){_LINK}(?=\S{{1,70}}+ / ){_PAIR}", _after_user, "account"),
+    finder(rf"count(?<=account){_LINK}(?=[^\s@]{{1,40}}+@\S{{1,40}}+ / ){_PAIR}", _after_user, "account"),
     finder(r"""uth(?<=auth)\\?["']? ?[:=] ?\\?["']?([\w+/-]{20,200}+=*)""", _alone, "auth"),
     finder(
         r"""gin(?<=login)\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{4,200})["']""",

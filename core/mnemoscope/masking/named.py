@@ -163,7 +163,7 @@ _SIGN = (
 _BESIDE = (
     r"""\\?["']?,?\s{1,24}+\\?["']?value\\?["']? ?[:=] ?|(?P<listed>["'], ?)(?=["'])"""
     r"""|["'\])]{0,2} (?:\|\||\?\?|or) (?=["'])|" \{\s{1,24}+default ?= ?| --(?:body|value) """
-    r"|(?P<told> ->? |'s | for [\w@.-]{1,60}: |(?<=pass) is )"
+    r"|(?P<told> ->? |'s | for(?: [\w@.-]{1,60}+){1,4}: |(?<=pass) is )"
 )
 _PROSE = r" (?:(?:is|was|has|for|of|to|on|in|at|set|changed|reset)\b|[^\s\d]{0,40}+\d)"
 

@@ -28,7 +28,7 @@ _TERM = re.compile(
     r"(?i)(?:base|sha-?|md|utf-?|aes-?|rsa-?|[hre]s|oauth|argon|pbkdf|ed|x|u?int|v|k)\d[\d.]*(?:id|s)?(?:-[a-z]+)*"
     r"|1password|[\w-]+-(?:\w+ed|only|bit|byte|chars?|characters?|digits?)|\d+(?:\+|-\d+)"
 )
-_REFERENCE = re.compile(r".*[\s/:].*|[a-z\d]+(?:[-_.][a-z\d]+)+|[a-f\d]{7,}|\d+[a-z]{1,3}|\S+@\S+\.[a-z]+")
+_REFERENCE = re.compile(r".*[\s/:].*|[a-z\d]+(?:[-_.][a-z\d]+)+|[a-f\d]{7,}|\d+[a-z]{1,3}|\S+@\S+\.[a-z\d]+")
 _ORDINARY = words("""
     str string text bool boolean int bytes any none null nil undefined true false yes no on off not
     optional await new self this value input env prompt secretstr varchar required empty blank wrong right
