@@ -30,6 +30,8 @@ def verdict(first, second):
         ("Editor: vim", "Editor: emacs"),
         ("Ines lives in Porto", "Ines moved to Graz"),
         ("Ines is taller than Omar", "Omar is taller than Ines"),
+        ("Ines reports to Omar", "Omar reports to Ines"),
+        ("The user's main bike is a red Brompton", "The user's main bike is a Trek"),
         ("Deploy with Helm. Keep logs for 7 days.", "Keep logs for 30 days"),
         ("服务端口是8080", "服务端口是9090"),
         ("Der Cache ist aktiv", "Der Cache ist nicht aktiv"),

@@ -9,6 +9,7 @@ from mnemoscope.review.language.clauses import remarks_in, says_more
 from mnemoscope.review.language.denials import denies, excludes_others
 from mnemoscope.review.language.endings import Ending, endings_in, outdates
 from mnemoscope.review.language.implications import implied_by
+from mnemoscope.review.language.meanings import ONE_WAY
 from mnemoscope.review.language.readings import Reading, readings_of
 from mnemoscope.review.language.rivalry import are_rivals
 from mnemoscope.review.language.sameness import roles_swapped, say_the_same
@@ -95,9 +96,13 @@ def _clash_of_claims(ours: list[Claim], theirs: list[Claim]) -> str:
             if first.denied != second.denied:
                 if denies(*((first, second) if first.denied else (second, first))):
                     return DENIAL
-            elif "than" in first.keys == second.keys and not first.denied and roles_swapped(first, second):
-                return "These make the same comparison the other way round."
+            elif _is_one_way(first) and first.keys == second.keys and roles_swapped(first, second):
+                return "These say the same the other way round."
     return ""
+
+
+def _is_one_way(claim: Claim) -> bool:
+    return not claim.denied and ("than" in claim.keys or claim.verb in ONE_WAY)
 
 
 def _react_differently(first: Claim, second: Claim) -> bool:

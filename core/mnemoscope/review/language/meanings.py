@@ -109,6 +109,9 @@ ONE_VALUED = words("""
 """)
 """A verb and the preposition, if any, after which only one answer is usual."""
 
+ONE_WAY = words("report inherit extend precede outrank supervise")
+"""Verbs that cannot hold both ways between two things."""
+
 HELD_BY_ONE = words("own lead chair captain maintain")
 
 ATTRIBUTES = words("""

@@ -352,6 +352,8 @@ def _object_is_the_answer(claim: Claim, objects: list[Term]) -> bool:
     ):
         has_owner = len(subject) > 1 or bool(subject[0].determiner)
         return names_a_property(subject) or (has_owner and not claim.labelled)
+    if objects[-1].is_name and any(term.word in meanings.SINGLING_OUT for term in subject[:-1]):
+        return not objects[-1].written.endswith(_NAMED_QUALITIES)  # "her only car is a blue Skoda"
     last = objects[-1].written
     describes = (
         last in meanings.QUALITIES
