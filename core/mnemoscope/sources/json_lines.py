@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic_core import from_json
+
 from mnemoscope.sources import decoding, limits
 from mnemoscope.sources.reader import Skip
 from mnemoscope.sources.source_file import SourceFile
@@ -31,6 +33,14 @@ def numbered_records(source: SourceFile) -> Iterator[tuple[int, Row | Skip]]:
 def _records_in(line: str | None) -> list[Row | Skip]:
     if line is None:
         return [Skip(limits.TOO_LONG)]
+    try:
+        row = from_json(line, cache_strings="keys")  # twice as quick as the standard parser, and stricter
+    except ValueError:
+        return _records_in_odd(line)
+    return [row] if isinstance(row, dict) else _records_in_odd(line)
+
+
+def _records_in_odd(line: str) -> list[Row | Skip]:
     if line[0] in "#/`" and (line.startswith(("#", "//")) or decoding.is_fence(line)):
         return []
     found: list[Row | Skip] = []

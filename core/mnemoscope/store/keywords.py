@@ -53,9 +53,9 @@ def phrase(words: str, *, prefix: bool = False) -> str:
 
 def _parts_of_names(text: str) -> list[str]:
     """The words within names such as `getUserById`. They follow the text, so that its phrases stay whole."""
-    names = dict.fromkeys(_NAME.findall(text))
-    split = (_NAME_PART.findall(name) for name in names if name not in _ONE_WORD)
-    return [part for parts in split for part in parts if len(part) > 1]
+    mixed = dict.fromkeys(word for word in text.split() if not word.islower() and _HUMP.search(word))
+    names = dict.fromkeys(name for word in mixed for name in _NAME.findall(word) if name not in _ONE_WORD)
+    return [part for name in names for part in _NAME_PART.findall(name) if len(part) > 1]
 
 
 def _tokens(query: str) -> list[str]:
