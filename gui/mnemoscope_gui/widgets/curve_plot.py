@@ -144,7 +144,7 @@ class CurvePlot(Plot):
         if not self.drawn:
             return
         start, end = min(past.times[0] for _, past, _ in self.drawn), self.drawn[0][2].times[-1]
-        self.plotItem.setXRange(start, end, padding=0.03)
+        self.show_across(start, end)
         self._today.setPos(self._now)
         for (series, past, ahead), (solid, dashed, mark) in zip(self.drawn, self._items, strict=True):
             solid.setData(past.times, past.values)

@@ -81,6 +81,10 @@ class Plot(pyqtgraph.PlotWidget):  # type: ignore[misc]
         self.plotItem.clear()
         self.draw()
 
+    def show_across(self, low: float, high: float) -> None:
+        self.plotItem.setXRange(low, high, padding=0.03)
+        self.scene().prepareForPaint()  # left to the next paint, the new scale would ask for a second one
+
     def add_level(
         self, value: float, text: str, *, vertical: bool = False, tone: str = "muted", at_start: bool = False
     ) -> None:

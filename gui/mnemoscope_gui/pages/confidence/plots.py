@@ -164,7 +164,7 @@ class AgePlot(_SurveyPlot):
         else:
             shades = np.ceil(np.log1p(survey.density) / np.log1p(survey.density.max()) * 255).astype(np.uint8)
             self._density.setImage(self._shades[shades], autoLevels=False, rect=(0, 0, survey.widest_age, 1))
-        self.plotItem.setXRange(0, survey.widest_age, padding=0.03)
+        self.show_across(0, survey.widest_age)
 
     def ranges(self, area: QRectF) -> tuple[Sequence[float], Sequence[float]]:
         return (area.left(), area.right()), (area.top(), area.bottom())

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mnemoscope.browse.inspection import Inspection, inspect
@@ -55,7 +56,6 @@ class Inspector(QStackedWidget):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._review = button("", self._open_review, "link")
         self.curve, self.tabs = CurvePlot("Confidence over time"), InspectorTabs(context)
-        self.curve.setMaximumHeight(220)
         tools = [
             tool_button(each)
             for each in (commands.edit, commands.pin, commands.tag, commands.archive, commands.restore)
@@ -68,8 +68,8 @@ class Inspector(QStackedWidget):
             self._about,
             row(self.figure, self._verdict, STRETCH, self._up, self._down),
             row(self._review, STRETCH),
-            (self.curve, 2),
-            (self.tabs, 4),
+            (self.curve, 100),
+            (self.tabs, 1),
             gap=XS + 2,
             margins=(L, S, M, S),
         )
@@ -107,6 +107,11 @@ class Inspector(QStackedWidget):
         else:  # the editor stays open until the text is stored, so that a failure loses no typing
             work = partial(edits.edit, memory_id=memory_id, text=text, seen=editing.revisions)
             self._context.write(work, lambda _: self._close_editor(), notice="Edited the memory")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # The tabs alone give way to a longer text, so that the curve keeps its scale from row to row.
+        self.curve.setMaximumHeight(max(self.curve.minimumHeight(), min(220, self.height() * 2 // 9)))
+        super().resizeEvent(event)
 
     def _make_editor(self) -> QWidget:
         self.editor = TextBox("New text of the memory", editable=True, most_lines=8)
