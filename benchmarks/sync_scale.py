@@ -3,7 +3,8 @@
     python benchmarks/sync_scale.py [--sizes 10000 100000] [--transports folder http lino]
 
 Two stores hold `size` invented events each, a tenth of them shared, and merge. Then one makes ten changes
-and both sync again. Times are CPU seconds of this process, which also runs the server.
+and both sync again. Times are CPU seconds, the server's included. The small size is repeated beside the
+large one until that ends, so that both meet the same swings in the machine's speed.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,7 +63,12 @@ def timed(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def measure(transport: str, size: int, root: Path) -> tuple[float, float]:
+def measure(transport: str, size: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as root:
+        return measure_in(Path(root), transport, size)
+
+
+def measure_in(root: Path, transport: str, size: int) -> tuple[float, float]:
     """The first merge, and the median of the syncs of ten changes."""
     total = 2 * size - size // 10
     with Store(root / "one.db") as one, Store(root / "other.db") as other:
@@ -83,24 +90,27 @@ def measure(transport: str, size: int, root: Path) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument(
         "--transports", nargs="+", choices=["folder", "http", "lino"], default=["folder", "http"]
     )
     arguments = parser.parse_args()
-    print("| Transport | Events a side | Merge, s | × the first | Ten changes, ms | × the first |")
-    print("|---|---|---|---|---|---|")
+    small, large = arguments.sizes
+    print(f"| Transport | Merge at {small:,} and {large:,}, s | Growth | Ten changes, ms | Growth |")
+    print("|---|---|---|---|---|")
     for transport in arguments.transports:
-        first = None
-        for size in arguments.sizes:
-            with tempfile.TemporaryDirectory() as root:
-                merge, small = measure(transport, size, Path(root))
-            first = first or (merge, small)
-            print(
-                f"| {transport} | {size:,} | {merge:.1f} | {merge / first[0]:.1f}"
-                f" | {small * 1000:.0f} | {small / first[1]:.1f} |",
-                flush=True,
-            )
+        with ProcessPoolExecutor(1) as pool:
+            long_run = pool.submit(measure, transport, large)
+            short_runs = [measure(transport, small)]
+            while not long_run.done():
+                short_runs.append(measure(transport, small))
+        merge, ten = map(statistics.mean, zip(*short_runs, strict=True))
+        large_merge, large_ten = long_run.result()
+        print(
+            f"| {transport} | {merge:.1f}, {large_merge:.1f} | {large_merge / merge:.1f}"
+            f" | {ten * 1000:.0f}, {large_ten * 1000:.0f} | {large_ten / ten:.1f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
