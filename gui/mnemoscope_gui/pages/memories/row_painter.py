@@ -43,7 +43,12 @@ class RowPainter(QObject):
                     left += _ICON + XS
             if text := row.cells[column]:
                 painter.setPen(COLORS["text" if column <= TEXT and record.status == "active" else "muted"])
-                painter.drawStaticText(left, top + self._text_top, self._laid_out(text, right - left))
+                laid_out = self._laid_out(text, right - left)
+                # Another script's font may be taller, and would hang below the line.
+                inset = (
+                    self._text_top if text.isascii() else (self._height - int(laid_out.size().height())) // 2
+                )
+                painter.drawStaticText(left, top + inset, laid_out)
 
     def _laid_out(self, text: str, width: int) -> QStaticText:
         if (known := self._texts.get((text, width))) is None:
