@@ -35,7 +35,8 @@ class Timeline(Plot):
         evidence = self._evidence
         start, end = to_seconds(evidence.start), to_seconds(evidence.end)
         shared = [to_seconds(day) for day in evidence.shared]
-        joined = (shared, [day + evidence.lag * DAY for day in shared])
+        followed = {to_seconds(day): to_seconds(seen.day) for day, _, seen in evidence.by_day() if seen}
+        joined = (shared, [followed.get(day, day + evidence.lag * DAY) for day in shared])
         ends = [day for pair in zip(*joined, strict=True) for day in pair]
         self.plotItem.plot(ends, list(_LANES) * len(shared), connect="pairs", pen=pen("accent", alpha=0.4))
         for side, lane, held in zip(evidence.sides, _LANES, joined, strict=True):
