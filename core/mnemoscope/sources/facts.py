@@ -7,11 +7,10 @@ from mnemoscope.curation.statements import clean
 from mnemoscope.errors import InvalidInputError
 from mnemoscope.sources import moves, revising
 from mnemoscope.sources.batches import BATCH, Batches, reason_for
-from mnemoscope.sources.likeness import pair_alike
 from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.report import ImportReport
 from mnemoscope.sources.revising import Line
-from mnemoscope.store import Store, journal, memories
+from mnemoscope.store import Store, journal
 from mnemoscope.store.changes import Change
 
 _MOST_VOTES = 10_000
@@ -80,11 +79,9 @@ def _recognise(store: Store, path: str, lines: Sequence[Line], out_of_reach: set
 
 
 def _pair(store: Store, path: str, vanished: list[str], appeared: list[Line]) -> None:
-    states = [memories.state(store, memory) for memory in vanished] if appeared else []
-    old = [revising.outside_version(store, state, path).values["text"] for state in states]
-    for was, now in pair_alike(old, [line.text for line in appeared]):
-        if states[was].kind == appeared[now].fact.statement.kind:
-            appeared[now].memory, appeared[now].edited = states[was].id, True
+    for line, state in revising.pair_reworded(store, path, vanished, appeared):
+        if state.kind == line.fact.statement.kind:
+            line.memory, line.edited = state.id, True
 
 
 def _take(

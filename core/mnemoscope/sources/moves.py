@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from mnemoscope.curation import intake
 from mnemoscope.sources import revising
-from mnemoscope.sources.likeness import pair_alike
 from mnemoscope.sources.report import ImportReport
 from mnemoscope.sources.revising import Line
 from mnemoscope.store import Store, journal, memories
@@ -98,9 +97,7 @@ def _move_from(store: Store, project: str, path: str, lines: Sequence[Line]) -> 
 
 def _edited_meanwhile(store: Store, path: str, left: list[str], new: list[Line]) -> list[tuple[Line, str]]:
     new = [line for line in new if left and not revising.is_suspect(store, line)]
-    states = [memories.state(store, memory) for memory in left] if new else []
-    old = [revising.outside_version(store, state, path).values["text"] for state in states]
-    return [(new[now], left[was]) for was, now in pair_alike(old, [line.text for line in new])]
+    return [(line, state.id) for line, state in revising.pair_reworded(store, path, left, new)]
 
 
 def _taken_away(store: Store, scope: str, memory_ids: Iterable[str]) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from mnemoscope.curation import edits
 from mnemoscope.curation.statements import Prepared, clean, prepare
 from mnemoscope.review.screening import inherited_reason
+from mnemoscope.sources.likeness import pair_alike
 from mnemoscope.sources.reader import Fact, Target
 from mnemoscope.sources.report import ImportReport
 from mnemoscope.store import Store, journal, memories
@@ -56,6 +57,15 @@ def outside_version(store: Store, state: MemoryState, path: str) -> Revision:
     """The revision of a memory whose text the file at `path` had when it was last read or written."""
     sql = "SELECT wording FROM source_facts JOIN refs USING (ref, memory) WHERE memory = ? AND path = ?"
     return _latest(state, store.column(sql, (state.id, clean(path))))
+
+
+def pair_reworded(
+    store: Store, path: str, vanished: Sequence[str], appeared: Sequence[Line]
+) -> list[tuple[Line, MemoryState]]:
+    """Each new line that is like what the file at `path` last said of a memory that left it."""
+    states = [memories.state(store, memory) for memory in vanished] if appeared else []
+    old = [outside_version(store, state, path).values["text"] for state in states]
+    return [(appeared[now], states[was]) for was, now in pair_alike(old, [line.text for line in appeared])]
 
 
 def record_wording(

@@ -4,6 +4,7 @@ import re
 
 from mnemoscope.review.language import lexicon
 from mnemoscope.review.language.predicate import find_predicate
+from mnemoscope.review.language.quantities import MONTHS
 from mnemoscope.review.language.tokens import ALTERED, sentences, tokens
 
 LABEL = re.compile(r"([^:=]{1,60}?)(?::\**\s+|\s*=\s*(?![=>]))(?=\S)")
@@ -32,7 +33,7 @@ _CHANGE = re.compile(
 )
 _WHEN = re.compile(
     r"(?i) (?:last (?:week|month|year|quarter|sprint)|yesterday|recently|in (?:20\d\d|v\d[\d.]*)"
-    r"|in (?:january|february|march|april|may|june|july|august|september|october|november|december)"
+    rf"|in (?:{'|'.join(MONTHS.split())})"
     r"|in the (?:spring|summer|autumn|fall|winter)"
     r"|(?:a few|\w+) (?:day|week|month|year)s? ago)(?=\.?$)"
 )

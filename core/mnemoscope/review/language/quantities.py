@@ -36,12 +36,12 @@ _CARDINALS = (
 )
 _TENS = "thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-_MONTHS = "january february march april may june july august september october november december"
+MONTHS = "january february march april may june july august september october november december"
 _SPELLED = {word: str(number) for number, word in enumerate(_CARDINALS.split())} | {
     word: str(10 * number) for number, word in enumerate(_TENS.split(), 3)
 }
 _RANKS = {word: str(number) for number, word in enumerate(_ORDINALS.split(), 1)}
-_MONTH_NUMBERS = {name: n for n, month in enumerate(_MONTHS.split(), 1) for name in (month, month[:3])}
+_MONTH_NUMBERS = {name: n for n, month in enumerate(MONTHS.split(), 1) for name in (month, month[:3])}
 _PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week", "monthly": "month"} | {
     "quarterly": "quarter",
     "yearly": "year",

@@ -15,7 +15,7 @@ from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.readers import markdown_files, mcp_memory
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.sources.write_back import restorations, topic_index
-from mnemoscope.sources.write_back.drafts import Difference, Draft, Wording
+from mnemoscope.sources.write_back.drafts import Difference, Draft, Wording, change_key
 from mnemoscope.sources.write_back.file_text import FileText, Splice
 from mnemoscope.sources.write_back.graph_layout import GraphLayout
 from mnemoscope.sources.write_back.layouts import Layout
@@ -27,7 +27,7 @@ from mnemoscope.store.bodies import Observation
 from mnemoscope.store.file_changes import read_if_there
 from mnemoscope.store.fold import MemoryState
 from mnemoscope.store.revisions import first_revision_id
-from mnemoscope.text import counted, digest, one_line
+from mnemoscope.text import counted, one_line
 from mnemoscope.values import Statement
 
 _PUT_AWAY = ("archived", "superseded")
@@ -148,7 +148,7 @@ def _corrections(store: Store, path: Path, layout: Layout, curated: Sequence[str
         held = [wording for wording in seen if wording in places_of]
         if not is_put_away and any(seen[each].entry.body.get("stands_for") == cause.id for each in held):
             continue
-        key = digest(str(path), state.id, cause.id)
+        key = change_key(path, state.id, cause.id)
         if held and not _was_skipped(store, state.id, key):
             places = sorted(index for wording in held for index in places_of.pop(wording))
             yield _Correction(state, seen[held[0]], places, key, "" if is_put_away else cause.id)

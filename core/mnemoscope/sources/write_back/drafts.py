@@ -11,8 +11,14 @@ from mnemoscope.sources.reader import Fact
 from mnemoscope.sources.write_back.line_diff import hunks
 from mnemoscope.sources.write_back.masks import without_secrets
 from mnemoscope.store.file_changes import FileChange, content_digest
+from mnemoscope.text import digest
 
 _CONTEXT_CHARACTERS = 200
+
+
+def change_key(path: Path, memory_id: str, cause_id: str) -> str:
+    """The key of a `Difference`. A restoration finds the removal that it takes back by this too."""
+    return digest(str(path), memory_id, cause_id)
 
 
 class Difference(NamedTuple):

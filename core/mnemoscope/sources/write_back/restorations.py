@@ -9,6 +9,7 @@ from mnemoscope.errors import InvalidInputError
 from mnemoscope.review import queue
 from mnemoscope.review.items import Item
 from mnemoscope.sources.decoding import decode
+from mnemoscope.sources.write_back.drafts import change_key
 from mnemoscope.sources.write_back.file_text import FileText
 from mnemoscope.sources.write_back.kind import KIND
 from mnemoscope.sources.write_back.layouts import Layout
@@ -16,7 +17,7 @@ from mnemoscope.store import Store, bodies, memories
 from mnemoscope.store.file_changes import content_digest, places_of_version, read_if_there
 from mnemoscope.store.fold import MemoryState
 from mnemoscope.store.revisions import first_revision_id
-from mnemoscope.text import digest, one_line
+from mnemoscope.text import one_line
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def owed(store: Store, path: Path) -> list[Restoration]:
     found = {}
     for item in (each for each in decided if each.choice == "approve" and not each.payload.get("publishes")):
         for record in memories.by_ids(store, item.memory_ids):
-            key = digest(str(path), record.id, item.id)
+            key = change_key(path, record.id, item.id)
             if record.status == "active" and key not in settled:
                 state = memories.state(store, record.id)
                 if not state.clashes and set(_keys_of_removals(path, state)) & set(item.payload["changes"]):
@@ -121,4 +122,4 @@ def _keys_of_removals(path: Path, state: MemoryState) -> Iterator[str]:
     """Undone revisions count too: undoing what put a memory away restores it."""
     for edit in state.edits:
         if bodies.field_values(edit.entry.body).get("status") in ("archived", "superseded"):
-            yield digest(str(path), state.id, edit.id)
+            yield change_key(path, state.id, edit.id)
