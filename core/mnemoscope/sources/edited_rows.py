@@ -100,13 +100,15 @@ class ExportedRows:
     def add(self, row: Exported) -> None:
         said = row.statement
         sql = "SELECT text FROM memories WHERE id = ? AND kind = ? AND scope = ? AND key IS NOT NULL"
-        if text := self._store.value(sql, (row.memory_id, said.kind, said.scope)):
-            texts = [text] if text == said.text else self._every_text(row.memory_id)
-            if normalised(said.text) not in map(normalised, texts):
-                self._reworded.append((row, texts))
-                return
+        if not (text := self._store.value(sql, (row.memory_id, said.kind, said.scope))):
+            self._batches.add_exported(said, row.memory_id, self._report)
+            return
+        texts = [text] if text == said.text else self._every_text(row.memory_id)
+        if normalised(said.text) in map(normalised, texts):
             self._intact.add(row.memory_id)
-        self._batches.add_exported(said, row.memory_id, self._report)
+            self._report.unchanged += 1
+        else:
+            self._reworded.append((row, texts))
 
     def finish(self) -> None:
         edited = []
