@@ -64,7 +64,7 @@ def test_the_sentence_gives_the_true_counts(store):
 @pytest.mark.parametrize(("lag", "words"), [(1, "a day later"), (2, "two days later")])
 def test_a_link_to_a_later_day_says_so(store, lag, words):
     [item] = mined(store, diary(lag=lag))
-    assert f"” and, {words}, " in item.title
+    assert item.title.startswith(f"“Slept badly” and, {words},")
 
 
 def test_a_link_whose_delay_varies_is_one_item_with_each_day_paired(store):
