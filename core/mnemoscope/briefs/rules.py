@@ -48,7 +48,8 @@ class RulesTask(Task):
             for key, said in keyed.items()
             if key not in done
         ]
-        return list(batches(pieces, self.room - _BACKGROUND))
+        # The latest come first, so that a reader meets a rule's reversal before the rule.
+        return [batch[::-1] for batch in batches(pieces[::-1], self.room - _BACKGROUND)]
 
     def _key(self, prompt: Episode, alike: Sequence[Episode]) -> str:
         """Words that were answered are news once more, when they have become a habit."""

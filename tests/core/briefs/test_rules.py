@@ -142,13 +142,13 @@ def test_a_prompt_that_was_put_away_cannot_be_cited_and_a_purged_one_leaves_no_w
         answer(store, brief)
 
 
-def test_every_prompt_is_offered_once_in_briefs_that_keep_the_limit(store, shop):
+def test_every_prompt_is_offered_once_and_the_latest_brief_first_within_the_limit(store, shop):
     prompts = [f"request {n}: " + "перепиши это " * (20 + 400 * (n == 3)) for n in range(40)]
     converse(store, shop, "s1", *prompts)
     offered, counted = [], []
     while (waiting := desk.next_brief(store, [str(shop)])).brief:
         assert len(json.dumps(waiting.to_json())) <= LONGEST
-        offered += [piece.text.partition(":")[0] for piece in waiting.brief.material]
+        offered[:0] = [piece.text.partition(":")[0] for piece in waiting.brief.material]
         counted.append(waiting.remaining)
         answer(store, waiting.brief)
     assert offered == [f"request {n}" for n in range(40)]
@@ -220,7 +220,7 @@ def test_instructions_speak_only_of_the_pieces_that_are_there(store, shop, brief
     assert ("`p…`" in brief.instructions, "k…" in brief.instructions) == (True, False)
     remember(store, RULE, scope=str(shop), pinned=True)
     assert (
-        "done. Pieces `k…` are some of what is known already. All"
+        "earlier. Pieces `k…` are some of what is known already.\n"
         in brief_of(store, shop, "rules").instructions
     )
 
