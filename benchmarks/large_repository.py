@@ -5,19 +5,21 @@
 The repository is generated in FOLDER, and kept for the next run. Files have 3 KB, and a commit changes three.
 CLAUDE.md grows over 100 commits. A fact names a path and a function, and every fifth a library's name too;
 the files of one in ten are later deleted or moved. Each check runs in a process of its own, and its time is
-the CPU's, with git's.
+the CPU's, with git's. Memory is sampled, on Linux.
 """
 
 import argparse
 import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from mnemoscope import Memory
 from mnemoscope.checks import upkeep
@@ -86,16 +88,26 @@ def check(path: Path) -> None:
         before = os.times()
         counts = upkeep.run(store, no_progress).counts
         seconds, passed = sum(os.times()[:4]) - sum(before[:4]), os.times().elapsed - before.elapsed
-        own, gits = (
-            resource.getrusage(each).ru_maxrss / 1024
-            for each in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-        )
-        print(f"{seconds:.2f} s ({passed:.1f} elapsed), {own:.0f} MB, git {gits:.0f} MB, {dict(counts)}")
+        print(f"{seconds:.2f} s ({passed:.1f} elapsed), {dict(counts)}", end=", ")
+
+
+def megabytes(process: psutil.Process) -> float:
+    """With its gits, and with the pages that they share counted once."""
+    total = 0
+    with suppress(psutil.Error):
+        for each in (process, *process.children()):
+            total += each.memory_full_info().pss
+    return total / 2**20
 
 
 def measure(label: str, store: Path) -> None:
     print(label, end=": ", flush=True)
-    subprocess.run([sys.executable, __file__, str(store), "--check"], check=True)
+    process, peak = psutil.Popen([sys.executable, __file__, str(store), "--check"]), 0.0
+    while process.poll() is None:
+        peak = max(peak, megabytes(process))
+        time.sleep(0.1)
+    assert process.returncode == 0
+    print(f"{peak:.0f} MB")
 
 
 def main() -> None:

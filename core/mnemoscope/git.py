@@ -77,6 +77,11 @@ def contents(folder: Path, blobs: Sequence[tuple[Label, str]]) -> Iterator[tuple
             yield from ahead.popleft().result()
 
 
+def is_text(content: bytes) -> bool:
+    """As git judges it."""
+    return b"\0" not in content[:8000]
+
+
 def top_of(folder: Path) -> Path | None:
     """The root of the checkout that `folder` lies in."""
     way_up = ask(folder, "rev-parse", "--is-inside-work-tree", "--show-cdup")
@@ -92,7 +97,7 @@ def _read(folder: Path, batch: Sequence[tuple[Label, str, int]]) -> list[tuple[L
     for label, _, size in batch if output else ():
         start = end + len(f"{size}\n")
         content, end = output[start : start + size], start + size + 1
-        if b"\0" not in content[:8000]:
+        if is_text(content):
             found.append((label, content))
     return found
 

@@ -6,6 +6,7 @@ import posixpath
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate, islice
 from pathlib import Path
@@ -18,7 +19,7 @@ _USUAL_DEFAULTS = ("main", "master", "trunk")
 _CLOSED_MODES = ("120000", "160000")  # a link and a submodule
 _MOST_LOOSE_FILES = 20_000
 _MOST_IGNORE_FILES = 40
-_COARSEST_CLOCK = 2.0
+_INDEXED = re.compile(r" (\w+) \d\t([^\0]+)\0(?:  ctime.*\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+).*)?")
 _NOT_OWN = (".git", "node_modules", ".venv", "venv", "__pycache__")
 
 
@@ -52,21 +53,18 @@ class Checkout:
     def main(self) -> Tree:
         """What memories are held against: the default branch, or the disk where nothing is committed."""
         if not self.blobs:
-            return self.work
+            listed = self._listed("--cached")
+            return Tree(
+                islice(self._walk(), _MOST_LOOSE_FILES) if listed is None else listed, self._read_on_disk
+            )
         closed = [path for path, (mode, _) in self.blobs.items() if mode in _CLOSED_MODES]
         return Tree(self.blobs, self._read_committed, closed)
 
     @cached_property
-    def work(self) -> Tree:
-        listed = self.ask("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        paths = islice(self._walk(), _MOST_LOOSE_FILES) if listed is None else listed.split("\0")
-        return Tree((path.rstrip("/") for path in paths if path), self._read_on_disk)
-
-    @cached_property
     def unmerged(self) -> Tree:
-        """What the disk may have that `main` lacks: further paths, and whatever its manifests declare."""
-        manifests = self.work.files.intersection(self.main.declaring)
-        return Tree((self.work.files - self.main.files) | manifests, self._read_on_disk)
+        """The files on the disk that `main` lacks, or that may differ from its own."""
+        altered = (path for path, is_same in self._as_committed.items() if not is_same)
+        return Tree([*(self._listed() or ()), *altered] if self.blobs else [], self._read_on_disk)
 
     def telltales(self) -> list[Path]:
         """The files that a commit, a fetch, a switch of branches or an `add` touches."""
@@ -114,17 +112,26 @@ class Checkout:
         swallowed = self.ignored(probes)
         return [folder for probe, folder in probes.items() if probe not in swallowed]
 
-    def touched_since(self, moment: float | None) -> set[str] | None:
-        """The files on the disk that were written, moved or deleted since then; None if that is not known."""
+    def _listed(self, *options: str) -> list[str] | None:
+        listed = self.ask("ls-files", "-z", "--others", "--exclude-standard", *options)
+        return None if listed is None else [path.rstrip("/") for path in listed.split("\0") if path]
 
-        def is_touched(path: str) -> bool:
-            try:
+    @cached_property
+    def _as_committed(self) -> dict[str, bool]:
+        """For each tracked file on the disk, whether it is the default branch's.
+
+        The times and sizes in git's index tell, where `git status` would run the checkout's filters.
+        """
+        found = {}
+        for entry in _INDEXED.finditer(self.ask("ls-files", "-z", "--stage", "--debug") or ""):
+            blob, path, seconds, nanoseconds, size = entry.groups("0")
+            with suppress(OSError):
                 status = os.lstat(f"{self._top}/{path}")
-            except OSError:
-                return True
-            return max(status.st_mtime, status.st_ctime) > (moment or 0) - _COARSEST_CLOCK
-
-        return None if moment is None else set(filter(is_touched, self.work.files))
+                indexed = int(seconds) * 10**9 + int(nanoseconds), int(size)
+                found[path] = (status.st_mtime_ns, status.st_size) == indexed and blob in self.blobs.get(
+                    path, ()
+                )
+        return found
 
     def _is_behind_link(self, path: str) -> bool:
         steps = accumulate(path.split("/"), "{}/{}".format)
@@ -147,7 +154,12 @@ class Checkout:
         return "", commit, float(at or 0)
 
     def _read_committed(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        return git.contents(self.root, [(path, self.blobs[path][1]) for path in paths])
+        """The disk is several times quicker than git's objects, so it serves those that it has unaltered."""
+        left = dict.fromkeys(paths)
+        for path, content in self._read_on_disk([each for each in paths if self._as_committed.get(each)]):
+            del left[path]
+            yield path, content
+        yield from git.contents(self.root, [(path, self.blobs[path][1]) for path in left])
 
     def _read_on_disk(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
         """It may read every file of a large project, where pathlib would take longer than the disk."""
@@ -156,7 +168,8 @@ class Checkout:
                 status = os.lstat(file := f"{self._top}/{path}")
                 if stat.S_ISREG(status.st_mode) and status.st_size <= git.LARGEST:
                     with io.FileIO(file) as stream:
-                        yield path, stream.read(status.st_size)
+                        if git.is_text(content := stream.read(status.st_size)):
+                            yield path, content
             except OSError:
                 continue  # like a file that is too large, it confirms nothing
 

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from mnemoscope.checks.memo import Memo
 from mnemoscope.checks.misses import Miss, Misses
 from mnemoscope.checks.references import references
 from mnemoscope.checks.tree import Tree
-from mnemoscope.checks.values import Claim, Finding, Outcome
+from mnemoscope.checks.values import Claim, Finding, Outcome, Reference
 from mnemoscope.store.repositories import connected
 
 _FOLDER = re.compile(r"(?<![\w/.-])[\w.-]+(?:/[\w.-]+)*(?=/)|(?<=`)[\w.-]+(?:/[\w.-]+)+(?=`)")
@@ -25,8 +24,9 @@ def judge(checkout: Checkout, claims: Iterable[Claim], memo: Memo, lines: Lines)
     outcomes = {claim.id: Outcome(claim) for claim in claims}
     cited = [each for outcome in outcomes.values() for each in _cited(checkout, outcome.claim)]
     last_tip = memo.last("tip")
-    wanted = (each.reference.name for each in cited if each.reference.kind == "name")
-    in_code = names.in_code(wanted, checkout.main, memo, "committed", checkout.changed_since(last_tip))
+    foreseen = (_as_in_code(each.reference) for each in cited)
+    code = names.Code(checkout.main, memo, checkout.changed_since(last_tip), filter(None, foreseen))
+    in_code = code.spelling({each.reference.name for each in cited if each.reference.kind == "name"})
     memo.note(checkout.tip, "tip")
     missing = []
     for each in cited:
@@ -36,14 +36,15 @@ def judge(checkout: Checkout, claims: Iterable[Claim], memo: Memo, lines: Lines)
             missing.append(each)
     missing = list(_not_on_disk(checkout, _without_twins(missing, outcomes.values()), outcomes))
     found = Misses(checkout, memo, lines, last_tip).explained(missing, outcomes.values())
-    spelled = _in_code_on_disk(
-        checkout, {text for each in found.values() if (text := _as_in_code(each))}, memo
-    )
+    clearing = {text for each in found.values() if (text := _would_clear(each))}
+    spelled = code.spelling(clearing)
+    on_disk = names.sightings(checkout.unmerged, checkout.unmerged.files, clearing - spelled)
+    spelled |= {text for _, text in on_disk}
     for each in missing:
         outcome, finding = outcomes[each.claim.id], found.get(each)
         if finding and records.is_harmless(finding, each.file or _name_of(each.claim), lines):
             outcome.is_doubtful = True
-        elif finding and _as_in_code(finding) not in spelled:
+        elif finding and _would_clear(finding) not in spelled:
             outcome.findings.append(finding)
         elif finding and each.reference.kind == "name":
             _only_on_disk(checkout, outcome, each)
@@ -131,15 +132,6 @@ def _not_on_disk(checkout: Checkout, missing: Sequence[Miss], outcomes: dict[str
             yield each
 
 
-def _in_code_on_disk(checkout: Checkout, texts: set[str], memo: Memo) -> set[str]:
-    if not texts:
-        return set()
-    memo.note(time.time(), "disk read")
-    return names.in_code(
-        texts, checkout.work, memo, "on disk", checkout.touched_since(memo.last("disk read"))
-    )
-
-
 def _only_on_disk(checkout: Checkout, outcome: Outcome, cited: Miss) -> None:
     if checkout.is_on_default:
         outcome.confirmed.append(cited.reference)
@@ -147,10 +139,14 @@ def _only_on_disk(checkout: Checkout, outcome: Outcome, cited: Miss) -> None:
         outcome.on_branch = True
 
 
-def _as_in_code(finding: Finding) -> str:
+def _as_in_code(reference: Reference) -> str:
+    if reference.kind == "path":
+        return "" if reference.is_link else paths.ends_of(reference)[0]
+    return reference.text if reference.kind in ("name", "dependency") else ""
+
+
+def _would_clear(finding: Finding) -> str:
     """The words whose presence in code would clear it: a program may make the file, or call the package."""
     reference = finding.reference
-    if reference.kind == "path":
-        is_settled = finding.cause.commit and (finding.correction or reference.text != reference.name)
-        return "" if is_settled or reference.is_link else paths.ends_of(reference)[0]
-    return reference.text if reference.kind in ("name", "dependency") else ""
+    is_settled = finding.cause.commit and (finding.correction or reference.text != reference.name)
+    return "" if reference.kind == "path" and is_settled else _as_in_code(reference)

@@ -19,6 +19,7 @@ _KEYWORD = (
     r"(?:def|class|func|fn|fun|function\*?|interface|type|struct|enum|trait|record|object|module|protocol"
     r"|#define|macro_rules!|(?:export|pub\S*) (?:const|let|var|static)|const val)"
 )
+_TOPIC = "committed"
 _HOLDERS = 5
 _AND_MORE = ""
 """Among a name's holders, it stands for those that are not listed."""
@@ -58,40 +59,45 @@ def successor(name: str, line: str, before: str, after: str) -> str | None:
     return new[0] if len(new) == 1 else None
 
 
-def in_code(
-    texts: Iterable[str], tree: Tree, memo: Memo, topic: str, changed: Collection[str] | None
-) -> set[str]:
-    """Those that some code spells out. With the paths that `changed` since the memo, only those are read."""
-    holders: dict[str, list[str]] = {}
-    unknown = []
-    for text in set(texts):
-        known = None if changed is None else memo.last(topic, text)
-        kept = (path for path in known or () if path in tree.files or path == _AND_MORE)
-        holders[text] = [path for path in kept if path not in (changed or ())]
-        unknown += [text] if known is None else []
-    _search(tree, tree.files.intersection(changed or ()), set(holders) - set(unknown), holders)
-    unknown += [text for text, paths in holders.items() if paths == [_AND_MORE]]
-    holders |= {text: [] for text in unknown}
-    _search(tree, tree.files, unknown, holders)
-    for text, paths in holders.items():
-        memo.note(paths, topic, text)
-    return {text for text, paths in holders.items() if paths}
+class Code:
+    """Which texts a tree's code spells out. The memo has those that did, so only changed files are read."""
+
+    def __init__(
+        self, tree: Tree, memo: Memo, changed: Collection[str] | None, foreseen: Iterable[str]
+    ) -> None:
+        """`foreseen` is all that may be asked for. One reading of every file then serves them all."""
+        self._tree, self._memo = tree, memo
+        self._holders: dict[str, list[str]] = {}
+        self._unknown = set(foreseen)
+        for text in self._unknown if changed is not None else ():
+            if (known := memo.last(_TOPIC, text)) is not None:
+                self._holders[text] = [path for path in known if path not in (changed or ())]
+        self._search(tree.files.intersection(changed or ()), self._holders)
+        self._unknown -= {text for text, paths in self._holders.items() if paths != [_AND_MORE]}
+
+    def spelling(self, texts: set[str]) -> set[str]:
+        if not self._unknown.isdisjoint(texts):
+            self._holders |= {text: [] for text in self._unknown}
+            self._search(self._tree.files, self._unknown)
+            self._unknown.clear()
+        return {text for text in texts if self._holders[text]}
+
+    def _search(self, paths: Iterable[str], texts: Collection[str]) -> None:
+        for path, text in sightings(self._tree, paths, texts):
+            if len(holders := self._holders[text]) < _HOLDERS:
+                holders.append(path)
+            elif _AND_MORE not in holders:
+                holders.append(_AND_MORE)
+        for text in texts:
+            self._memo.note(self._holders[text], _TOPIC, text)
 
 
-def _search(tree: Tree, paths: Iterable[str], texts: Collection[str], holders: dict[str, list[str]]) -> None:
-    for path, text in _sightings(tree, paths, texts) if texts else ():
-        if len(holders[text]) < _HOLDERS:
-            holders[text].append(path)
-        elif _AND_MORE not in holders[text]:
-            holders[text].append(_AND_MORE)
-
-
-def _sightings(tree: Tree, paths: Iterable[str], texts: Collection[str]) -> Iterator[tuple[str, str]]:
+def sightings(tree: Tree, paths: Iterable[str], texts: Collection[str]) -> Iterator[tuple[str, str]]:
     """One pass over a file's words serves any number of texts, each looked for by its longest word."""
     by_word = defaultdict(list)
     for text in texts:
         by_word[max(text.encode().translate(_SPACED).split(), key=len, default=b"")].append(text)
     words = set(by_word)
-    for path, content in tree.read(sorted(filter(is_code, paths))):
+    for path, content in tree.read(sorted(filter(is_code, paths)) if texts else []):
         for word in found_in(content, words):
             yield from ((path, text) for text in by_word[word] if text.encode() in content)

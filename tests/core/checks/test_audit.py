@@ -214,6 +214,18 @@ def test_gone_means_gone_from_the_disk_and_from_the_default_branch(shop):
     assert list(stale(shop.root)) == ["src/cart/basket.py", "npm run lint:full", "React 18", "dayjs"]
 
 
+@pytest.mark.parametrize("then", [[], [("add", "-A")], [("switch", "-c", "work"), ("commit", "-am", "Work")]])
+def test_an_edit_that_keeps_a_files_size_counts_for_the_disk_and_not_for_the_default_branch(tmp_path, then):
+    notes = "- `add_totals()` sums.\n- `cut_totals()` rounds.\n"
+    shop = Checkout(tmp_path, {"CLAUDE.md": notes, "a.py": "def add_totals(): ...\ndef cut_totals(): ...\n"})
+    shop.commit({"a.py": "def cut_totals(): ...\n"})
+    assert [each.reference for each in Memory.audit(shop.root)] == ["add_totals"]
+    shop.write({"a.py": "def add_totals(): ...\n"})
+    for words in then:
+        shop.git(*words)
+    assert Memory.audit(shop.root) == []
+
+
 def test_a_package_of_a_monorepo_is_read_from_its_own_folder(tmp_path):
     notes = "- Pages are in `src/pages/`, and [helpers](../lib/dates.ts) are shared.\n- Run `pnpm run dev`.\n"
     files = {"web/CLAUDE.md": notes, "web/src/pages/a.ts": "", "web/package.json": package(["dev"])}

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from mnemoscope import InvalidInputError, Memory
-from mnemoscope.checks import upkeep
+from mnemoscope.checks import names, upkeep
 from mnemoscope.progress import no_progress
 from mnemoscope.safety import doctor
 from mnemoscope.store import journal
@@ -91,6 +91,16 @@ def test_a_name_follows_each_commit_from_file_to_file_until_it_is_gone(store, me
     last = shop.commit({"src/sums.py": None})
     check(store)
     assert last[:8] in memory.explain(fact(memory, "adds up").id).reasons["repository"]
+
+
+def test_after_a_commit_only_what_it_changed_is_read(store, memory, shop, monkeypatch):
+    shop.commit({"src/other.py": "other = 1\n", "src/untouched.py": "untouched = 1\n"})
+    check(store)
+    shop.commit({"src/cart/taxes.py": None, "src/other.py": "other = 2\n"})
+    read, found_in = [], names.found_in
+    monkeypatch.setattr(names, "found_in", lambda *given: read.append(given[0]) or found_in(*given))
+    assert check(store)["checked"] == 2
+    assert (b"other = 2\n" in read, b"untouched = 1\n" in read) == (True, False)
 
 
 def test_corrections_reach_a_file_and_a_skill_through_write_back(store, memory, shop):
