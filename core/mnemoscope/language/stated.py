@@ -50,6 +50,7 @@ _LASTING = re.compile(
     r"|,? (?:from now on|going forward)\b",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(r"next time (?:you|we|i) [^,]+, ", re.IGNORECASE)
 _HABIT = re.compile(
     r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
     r"(?:always|never(?! mind)(?:,? ever)?)\b "
@@ -135,7 +136,8 @@ def _rule_in(sentence: str, is_brief: bool) -> StatedRule | None:
     corrects = bool(_CORRECTS.match(text))
     text = _without(_OPENING, _without(_CORRECTS, text))
     lasting = bool(_LASTING.search(text))
-    text = _without(_OPENING, _LASTING.sub("", text)).strip()
+    # In "next time you commit, sign it", the opening is a part of the rule.
+    text = text if _OCCASION.match(text) else _without(_OPENING, _LASTING.sub("", text)).strip()
     if len(text.split()) < 2 or _ONE_OFF.search(text):
         return None
     reason = _reason(text, lasting, corrects, is_brief)

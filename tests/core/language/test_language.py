@@ -251,3 +251,10 @@ def test_any_text_can_be_judged(first, second):
     assert all(rule.text for rule in rules_stated_in(first))
     assert {gives_an_order(first), subverts(first)} <= {True, False}
     assert has_hidden(first) == (revealed(first) != first) == (without_hidden(first) != first)
+
+
+def test_a_rule_keeps_the_words_that_name_its_occasion():
+    [with_occasion] = rules_stated_in("Next time you change the schema, add a migration.")
+    [without] = rules_stated_in("Next time, add a migration.")
+    assert with_occasion.text == "Next time you change the schema, add a migration."
+    assert without.text == "Add a migration."
