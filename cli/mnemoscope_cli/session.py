@@ -111,3 +111,10 @@ def memory_line(record: Record) -> str:
     marks += [name for name in ("pinned", "contested") if getattr(record, name)]
     notes = ", ".join([scopes.short_name(record.scope), *marks])
     return f"{record.id[:8]}  {record.confidence:.2f}  {one_line(record.text, 100)}  ({notes})"
+
+
+def project_column(among: set[str]) -> dict[str, str]:
+    """Each scope's name, padded to one width. Lines about a single project need none."""
+    names = scopes.display_names(among)
+    width = max(map(len, names.values()), default=0)
+    return {scope: f"{name:<{width}}  " * (len(names) > 1) for scope, name in names.items()}

@@ -17,6 +17,16 @@ def test_a_contradiction_is_listed_shown_resolved_and_taken_back(command):
     assert command("show", old["id"])["contested"]
 
 
+def test_items_name_their_project_where_there_are_several(command):
+    for scope in ("shop", "journal"):
+        for port in (8080, 9090):
+            command("remember", f"The API listens on port {port}", "--scope", scope)
+    command("maintain")
+    listed = command("review", "list", as_json=False)
+    assert sorted(line.split()[2] for line in listed.splitlines()) == ["journal", "shop"]
+    assert "shop" not in command("review", "list", "--scope", "shop", as_json=False)
+
+
 def test_junk_is_fixed_with_a_wording(command):
     junk = command("remember", "pnpm")
     command("maintain")

@@ -10,7 +10,7 @@ from mnemoscope import Decision, Item
 from mnemoscope.errors import NotFoundError
 from mnemoscope.review.kinds import KINDS
 from mnemoscope.text import one_line
-from mnemoscope_cli.session import Session, memory_line, pass_session
+from mnemoscope_cli.session import Session, memory_line, pass_session, project_column
 
 AGENTS = ("claude", "claude-code", "codex", "cursor", "gemini")
 
@@ -39,8 +39,10 @@ def review() -> None:
 def list_items(session: Session, kind: str | None, scope: str | None, decided: bool) -> None:
     """List the items, the most harmful first."""
     items = session.memory.review.list(kind=kind, scope=scope, decided=decided)
-    lines = [_line(item) for item in items] or ["Nothing is there. `mnemoscope maintain` looks for more."]
-    session.report({"items": [item.to_json() for item in items]}, lines)
+    projects = project_column({item.scope for item in items})
+    lines = [_line(item, projects[item.scope]) for item in items]
+    nothing = "Nothing is there. `mnemoscope maintain` looks for more."
+    session.report({"items": [item.to_json() for item in items]}, lines or nothing)
 
 
 @review.command()
@@ -114,9 +116,9 @@ def _report(session: Session, decision: Decision) -> None:
     session.report(result, [decision.summary, *(f"Wrote {path}" for path in decision.written)])
 
 
-def _line(item: Item) -> str:
+def _line(item: Item, project: str = "") -> str:
     outcome = f"  ({item.result.get('summary', item.choice)})" if item.choice else ""
-    return f"{item.id[:8]}  {item.kind:<13}  {one_line(item.title, 100)}{outcome}"
+    return f"{item.id[:8]}  {item.kind:<13}  {project}{one_line(item.title, 100)}{outcome}"
 
 
 def _whole(session: Session, item: Item) -> Iterator[str]:
