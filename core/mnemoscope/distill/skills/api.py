@@ -71,7 +71,10 @@ def propose_skill(
         text = re.sub(r"(?m)^name:.*$", lambda _: f"name: {base.name}", text, count=1)
         earlier = [base.text, *(item.preview for item in (lineage.decided if lineage else ()))]
         if not base.can_update:
-            raise InvalidInputError(f"The skill {base.name} covers this, and cannot be updated from here.")
+            raise InvalidInputError(
+                f"The skill {base.name} covers this. It cannot be updated, since it was put away, is not this"
+                " project's own, or lies in no folder of its name on this device."
+            )
         if normalised(text) in map(normalised, earlier):
             raise InvalidInputError(f"The person has seen this text of {base.name} already.")
         proposal = base.update(replace(proposal, preview=text), lineage)

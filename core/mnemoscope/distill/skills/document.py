@@ -22,6 +22,8 @@ _AGENTS_FIELDS = (
     *("model", "effort", "context", "agent", "hooks", "paths", "shell"),
 )
 """Beyond the format, and documented by Claude Code or Cursor. The other agents pass over them."""
+_MAY_BE_LISTS = (*_AGENTS_FIELDS, "allowed-tools")
+"""Claude Code takes them in brackets, as people write them."""
 _LONG = 500
 
 
@@ -134,7 +136,7 @@ def _beyond_plain_yaml(source: str) -> Iterator[Problem]:
     for token in yaml.scan(source):
         if isinstance(token, yaml.ScalarToken) and token.start_mark.column == 0:
             field = token.value
-        if isinstance(token, fancy) and not (isinstance(token, fancy[0]) and field in _AGENTS_FIELDS):
+        if isinstance(token, fancy) and not (isinstance(token, fancy[0]) and field in _MAY_BE_LISTS):
             yield Problem(
                 token.start_mark.line + 2, "Put a value that starts with [, {, &, * or ! in quotes."
             )

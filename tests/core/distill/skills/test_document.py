@@ -23,7 +23,7 @@ def test_any_description_stays_valid_yaml(tmp_path, description):
         ("name: ../up\ndescription: x", 2, "becomes a folder"),
         ("name: a\ndescription: Use when: always", 3, "quotes"),
         ("name: a\ndescription: x\nversion: 2", 4, "no field `version`"),
-        ("name: a\ndescription: x\nallowed-tools: [Bash]", 4, "in quotes"),
+        ("name: a\ndescription: x\nlicense: [MIT]", 4, "in quotes"),
         ("name: a\ndescription: a --- b", 3, "Three hyphens"),
         ("name: a\nname: b\ndescription: x", 3, "twice"),
         ("name: a\ndescription: " + "x" * 1025, 3, "1024"),
@@ -38,6 +38,7 @@ def test_a_problem_names_its_line(header, line, words):
 
 def test_the_fields_that_an_agent_documents_are_accepted():
     header = "name: a\ndescription: x\ndisable-model-invocation: true\nargument-hint: [issue]"
+    header += "\nallowed-tools: [Read, Bash]"
     assert document.problems(f"---\n{header}\n---\nDo it.\n") == []
 
 
