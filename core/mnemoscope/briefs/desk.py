@@ -92,8 +92,8 @@ def answer_brief(
         except InvalidInputError as error:
             result.refused.append(Refusal(place, mask(str(error))))
         else:
-            (result.updated if item_id in known else result.proposed).append(item_id)
-            known.add(item_id)
+            if item_id not in (*result.proposed, *result.updated):
+                (result.updated if item_id in known else result.proposed).append(item_id)
     ledger.mark_answered(store, material)
     result.refused.sort()
     return result

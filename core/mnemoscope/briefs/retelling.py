@@ -38,9 +38,8 @@ def retold(store: Store, scope: str, routine: Routine, run: Run, room: int) -> P
     central = [place for place, line in enumerate(lines) if line.is_central] or [0]
     spread = len({each.conversation for each in routine.runs})
     shared = one_line(", ".join(step.key for step in routine.steps), 150)
-    remark = (
-        f"[{to_iso(run.at)[:10]}; one of {len(routine.runs)} runs in {spread} conversations with {shared}]"
-    )
+    among = f"one of {len(routine.runs)} runs in {spread} conversations"
+    remark = f"[{to_iso(run.at)[:10]}; {among}, with steps like {shared}]"
 
     def distance(place: int) -> int:
         """What follows a failure is its cure, so the calls after a central one count as nearer."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from mnemoscope.briefs import citations, knowledge, ledger, prompts
 from mnemoscope.briefs.citations import Citation
@@ -9,7 +10,7 @@ from mnemoscope.briefs.material import Piece, batches, fitting, shortened
 from mnemoscope.briefs.suggestions import Suggestion
 from mnemoscope.briefs.task import Task
 from mnemoscope.curation.previews import quoted
-from mnemoscope.curation.proposals import Proposal
+from mnemoscope.curation.proposals import Proposal, withdraw
 from mnemoscope.curation.screening import reason_to_hold
 from mnemoscope.detectors.rules import rule_identity
 from mnemoscope.errors import InvalidInputError
@@ -19,6 +20,7 @@ from mnemoscope.review import queue
 from mnemoscope.review.items import Item
 from mnemoscope.store import memories
 from mnemoscope.store.bodies import text_in
+from mnemoscope.store.changes import changing
 from mnemoscope.text import digest, normalised, one_line
 from mnemoscope.times import to_iso
 from mnemoscope.values import Episode, Statement
@@ -28,6 +30,25 @@ _LONGEST_PROMPT = 1500
 """A longer one is mostly a pasted log, between the person's own first and last words."""
 _LONGEST_RULE = 600
 _MOST_CITED = 10
+
+
+class _Saying(NamedTuple):
+    memory_ids: tuple[str, ...]
+    typed: str
+    quote: str
+
+    @classmethod
+    def of(cls, piece: Piece, quote: str) -> "_Saying":
+        return cls((*piece.memory_ids,), _typed(piece), quote)
+
+    @property
+    def sentence(self) -> str:
+        """The whole prompt where it fits, since a few words cut from it can say the opposite."""
+        return self.typed if len(self.typed) <= _LONGEST_RULE else self.quote
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.quote, Piece("p", self.typed, self.memory_ids))
 
 
 class RulesTask(Task):
@@ -69,13 +90,8 @@ class RulesTask(Task):
         return Piece("p", text, [each.id for each in said[-_MOST_CITED:]], key)
 
     def background(self, asked: Sequence[Piece], room: int) -> list[Piece]:
-        earlier = [
-            Piece(
-                "k", f"{_rule_of(item)}\n[{'waits in the Inbox' if item.state == 'pending' else 'rejected'}]"
-            )
-            for item in self._earlier()
-            if item.state == "pending" or item.choice == "reject"
-        ]
+        unapproved = (item for item in self._earlier() if item.state == "pending" or item.choice == "reject")
+        earlier = [Piece("k", _shown(item)) for item in unapproved]
         facts = knowledge.facts_of(self.store, self.scope)
         typed = [piece._replace(text=_typed(piece)) for piece in asked]
         in_skills = fitting(knowledge.in_skills(self.store, self.scope, typed), _BACKGROUND // 3)
@@ -87,43 +103,55 @@ class RulesTask(Task):
             raise InvalidInputError(
                 f"A rule may have {_LONGEST_RULE} characters. Say it in a sentence or two."
             )
-        said = [(piece, quote) for piece, quote in suggestion.cited("p") if _is_typed(piece, quote)]
+        said = [_Saying.of(piece, quote) for piece, quote in suggestion.cited("p") if _is_typed(piece, quote)]
         if not said:
             raise InvalidInputError("Quote the person's own words in a prompt, not the brackets or a file.")
-        ids = list(dict.fromkeys(memory for piece, _ in said for memory in piece.memory_ids))
-        self._check_is_new(text, ids, [quote for _, quote in said])
+        shown = {piece.text for piece, _ in suggestion.cited("k")}
+        amended = [item for item in self._earlier() if item.state == "pending" and _shown(item) in shown]
+        self._check_is_new(text, said, amended)
+        said = list(dict.fromkeys([*said, *(each for item in amended for each in self._sayings_of(item))]))
+        cited = [*(each.memory_ids for each in said), *(item.memory_ids for item in amended)]
+        ids = list(dict.fromkeys(memory for some in cited for memory in some))
         warning = reason_to_hold(text, Statement(text, source="agent"))
         reason = f"A model read this rule in what you typed. {warning}".strip()
         # Only the person's words are a rule's evidence.
-        suggestion = replace(suggestion, citations=[Citation(quote, piece) for piece, quote in said])
-        # The whole prompt is shown where it fits, since a few words cut from it can say the opposite.
-        sentences = [_typed(piece) if len(_typed(piece)) <= _LONGEST_RULE else quote for piece, quote in said]
-        payload = {"text": text, "sentence": sentences[0], "reason": reason} | suggestion.credit
-        sayings = [
-            f"Said on {memories.get(self.store, piece.memory_ids[0]).at[:10]}:\n{quoted(sentence)}"
-            for (piece, _), sentence in zip(said, sentences, strict=True)
-        ]
-        return self.raise_item(
-            Proposal(
-                "fact",
-                rule_identity(self.scope, text),
-                one_line(text, 100),
-                "\n\n".join([reason, f"To remember:\n{quoted(text)}", *sayings]),
-                ids,
-                self.scope,
-                payload,
-                holds_while=ids[:1],
-                weight=len(ids),
-            )
+        suggestion = replace(suggestion, citations=[each.citation for each in said])
+        payload = {"text": text, "sentence": said[0].sentence, "reason": reason} | suggestion.credit
+        sayings = dict.fromkeys(
+            f"Said on {memories.get(self.store, each.memory_ids[0]).at[:10]}:\n{quoted(each.sentence)}"
+            for each in said
         )
+        proposal = Proposal(
+            "fact",
+            rule_identity(self.scope, text),
+            one_line(text, 100),
+            "\n\n".join([reason, f"To remember:\n{quoted(text)}", *sayings]),
+            ids,
+            self.scope,
+            payload,
+            holds_while=ids[:1],
+            weight=len(ids),
+        )
+        with changing(self.store, "", "system"):
+            for item in amended:
+                withdraw(self.store, item.id)
+            return self.raise_item(proposal)
 
-    def _check_is_new(self, text: str, message_ids: Sequence[str], quotes: Sequence[str]) -> None:
-        for item in self._earlier():
+    def _sayings_of(self, item: Item) -> list[_Saying]:
+        quotes = objects_of(item.payload.get("quotes"))
+        by_message = {text_in(each, "memory"): text_in(each, "quote") for each in quotes}
+        by_message = by_message or dict.fromkeys(item.memory_ids[:1], text_in(item.payload, "sentence"))
+        messages = memories.by_ids(self.store, list(by_message))
+        return [_Saying((each.id,), each.text, by_message[each.id]) for each in messages]
+
+    def _check_is_new(self, text: str, said: Sequence[_Saying], amended: Sequence[Item]) -> None:
+        message_ids, quotes = {one for each in said for one in each.memory_ids}, [each.quote for each in said]
+        for item in (each for each in self._earlier() if each not in amended):
             rule = _rule_of(item)
             is_same = resembles(text, rule) or resembles(rule, text) or normalised(text) == normalised(rule)
             # However a rejected rule is reworded, it rests on the same words of the same message.
             if item.choice == "reject" and (
-                is_same or (set(message_ids) & set(item.memory_ids) and _overlaps(item, quotes))
+                is_same or (message_ids & set(item.memory_ids) and _overlaps(item, quotes))
             ):
                 raise InvalidInputError(f"The person rejected this rule before: “{one_line(rule, 200)}”")
             if is_same and item.choice != "reject":
@@ -140,6 +168,10 @@ class RulesTask(Task):
 
 def _rule_of(item: Item) -> str:
     return text_in(item.payload, "text") or item.title
+
+
+def _shown(item: Item) -> str:
+    return f"{_rule_of(item)}\n[{'waits in the Inbox' if item.state == 'pending' else 'rejected'}]"
 
 
 def _typed(piece: Piece) -> str:

@@ -28,6 +28,7 @@ _FOR_RUNS = 17_000
 _WHOLE_SKILL = 6000
 _OTHER_SKILLS = 2000
 _KNOWLEDGE = 3000
+_WAITS = "[All of it is shown. It waits in the Inbox.]"
 
 
 class SkillTask(Task):
@@ -67,7 +68,7 @@ class SkillTask(Task):
             for each in memories.listed(self.store, kind="skill", scope=self.scope)
         ]
         skills += [
-            Piece("s", f"[waits in the Inbox]\n{item.preview}")
+            Piece("s", f"{item.preview.strip()}\n{_WAITS}")
             for item in self._waiting()
             if "author" in item.payload
         ]
@@ -85,6 +86,7 @@ class SkillTask(Task):
         front = skill.text.partition("\n---")[0].replace("---\n", "")
         files = [file_of_imported(self.store, each) for each in memories.by_ids(self.store, skill.memory_ids)]
         where = "".join(f" All of it is in {file}." for file in files if file)
+        where += " It waits in the Inbox." * skill.text.endswith(_WAITS)
         return skill._replace(text=f"{one_line(front, 300)}\n[Its steps are not shown.{where}]")
 
     def take(self, suggestion: Suggestion) -> str:

@@ -255,3 +255,18 @@ def test_what_a_skill_already_says_is_shown_as_known(store, shop, brief):
     remember(store, "# Client\n\n" + "".join(f"1. {each}\n" for each in lines), kind="skill", scope=str(shop))
     known = [each.text for each in brief_of(store, shop, "rules").material if each.id.startswith("k")]
     assert known == [f"In a skill: {lines[0]}"]
+
+
+@pytest.mark.parametrize("wording", [RULE, "Never edit the generated client by hand, but for its README."])
+def test_a_waiting_rule_that_is_cited_is_replaced_and_keeps_its_evidence(store, shop, brief, wording):
+    answer(store, brief, proposal("fact", RULE, citing(brief, "editing the generated")))
+    converse(store, shop, "s2", later := "leave the client alone, only its README is ours", day=2)
+    brief = brief_of(store, shop, "rules")
+    amended = proposal("fact", wording, citing(brief, "only its README"), citing(brief, "Never edit"))
+    assert answer(store, brief, amended).refused == []
+    [item] = queue.pending(store, "fact")
+    assert item.payload["text"] == wording
+    assert [each.text for each in memories.by_ids(store, item.memory_ids)] == [later, SAID]
+    assert SAID in item.preview
+    answer(store, brief, amended)
+    assert [each.preview for each in queue.pending(store, "fact")] == [item.preview]

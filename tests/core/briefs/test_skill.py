@@ -108,3 +108,20 @@ def test_an_existing_skill_is_shown_whole_or_by_its_description_and_file(store, 
         if lines == 100
         else shown.endswith(f'ship it."\n[Its steps are not shown. All of it is in {file}.]')
     )
+
+
+def test_a_skill_that_waits_is_shown_by_its_name_in_another_routines_brief(store, project, brief):
+    answer(store, brief, written(brief))
+    for day in (4, 5, 6):
+        converse(store, project, f"s{day}", "put the site live", *ran("wrangler deploy"), day=day)
+    [shown] = [each.text for each in brief_of(store, project, "skill").material if each.id[0] == "s"]
+    assert shown.startswith("name: publish-sdk description:")
+    assert shown.endswith("\n[Its steps are not shown. It waits in the Inbox.]")
+
+
+def test_a_projects_skill_that_lists_its_tools_in_brackets_can_be_updated(store, project, brief):
+    text = SKILL.replace("\n---\n", "\nallowed-tools: [Read, Bash]\n---\n")
+    import_paths(store, [file := saved(project / ".claude" / "skills" / "publish-sdk" / "SKILL.md", text)])
+    [item_id] = answer(store, brief, written(brief, text := f"{text}3. Check the registry.\n")).proposed
+    queue.decide(store, item_id, Answer("approve"))
+    assert file.read_text() == text
