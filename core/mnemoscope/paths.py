@@ -1,7 +1,6 @@
 """Where the product keeps its files."""
 
 import os
-from importlib import resources
 from pathlib import Path
 
 import platformdirs
@@ -26,4 +25,6 @@ def resource(name: str) -> Path:
     checkout = Path(__file__).resolve().parents[2]
     if (checkout / "core" / "mnemoscope").is_dir():
         return checkout / "resources" / name
+    from importlib import resources
+
     return Path(str(resources.files("mnemoscope_resources") / name))

@@ -18,7 +18,7 @@ class Flaw(NamedTuple):
 
 _PASSING = Flaw("This describes a moment, and will soon be untrue.", 1)
 _SHORT = 300
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]")
+_UNSPACED_SCRIPT = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af]"  # slow to compile
 _NEGATION = r"\b(?:do not|don['’]t|never|not|no|avoid(?:ing)?|without|stop|dislikes?|hates?|refrain from)\b"
 _HAS_NEGATION = re.compile(_NEGATION + r"|n['’]t\b", re.IGNORECASE)
 _NEGATION_BEFORE = re.compile(
@@ -160,7 +160,7 @@ def _fragment(text: str, typed: bool) -> str:
     words = text.split()
     if not any(sign.isalnum() for sign in text):
         return "It has no words."
-    if _UNSPACED_SCRIPT.search(text):
+    if not text.isascii() and re.search(_UNSPACED_SCRIPT, text):
         return ""
     if reason := _talk(text):
         return reason

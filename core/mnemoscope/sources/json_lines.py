@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic_core import from_json
-
 from mnemoscope.sources import decoding, limits
 from mnemoscope.sources.reader import Skip
 from mnemoscope.sources.source_file import SourceFile
@@ -31,10 +29,12 @@ def numbered_records(source: SourceFile) -> Iterator[tuple[int, Row | Skip]]:
 
 
 def _records_in(line: str | None) -> list[Row | Skip]:
+    import pydantic_core
+
     if line is None:
         return [Skip(limits.TOO_LONG)]
     try:
-        row = from_json(line, cache_strings="keys")  # twice as quick as the standard parser, and stricter
+        row = pydantic_core.from_json(line, cache_strings="keys")  # twice as quick as `json`, and stricter
     except ValueError:
         return _records_in_odd(line)
     return [row] if isinstance(row, dict) else _records_in_odd(line)

@@ -8,7 +8,6 @@ from mnemoscope.sources.reader import Applied, Item, Reader, Skip, Target
 from mnemoscope.sources.source_file import SourceFile
 from mnemoscope.sync import archive
 from mnemoscope.sync.lino import document
-from mnemoscope.sync.lino.merge import EventMerger
 from mnemoscope.values import GLOBAL
 
 _LOG_HEADER = re.compile(rf"\s*({document.LOG}|{document.BUNDLE})[ \t]*(\n|$)")
@@ -20,6 +19,8 @@ def _is_log(source: SourceFile) -> bool:
 
 
 def _apply_log(source: SourceFile, target: Target) -> Iterator[Item]:
+    from mnemoscope.sync.lino.merge import EventMerger
+
     log = document.parse(source.text(), "It is no valid .lino log")
     merger = EventMerger(
         target.store,
