@@ -54,7 +54,7 @@ _OCCASION = re.compile(r"next time (?:you|we|i) [^,]+, ", re.IGNORECASE)
 _HABIT = re.compile(
     r"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) |remember to |i want you to )?"
     r"(?:always|never(?! mind)(?:,? ever)?)\b "
-    r"(?!\w+(?:ed|(?<!br)(?<!th)ing)\b|seen|been|heard|had|got\b|(?:the|an?|this|that)\b)"
+    r"(?!\w+(?:ed|(?<!br)(?<!th)ing|[^su]s)\b|seen|been|heard|had|got\b|(?:the|an?|this|that)\b)"
     r"|we (?:always|never) (?!\w+ed\b|had|got|did|saw|.*\bso (?:the|it)\b)"
     r"|(?:do not|don['’]?t) (?:ever\b|.*\bever\W*$)"
     r"|(?:whenever|every time) you\b(?!.*\b(?:gets?|fails|breaks|crashes)\b)"
@@ -67,6 +67,7 @@ _HABIT = re.compile(
 _PREFERENCE = re.compile(
     r"(?:i|we) (?:always |generally |usually |really |strongly )?prefer\b"
     r"(?! (?:the (?:\w+ )?(?:one|option|approach|version|first|second|former|latter)|option|yours?)\b)"
+    r"(?! #?(?:\d+|\w)\W*$)"  # one of the agent's options
     r"|i (?:always|never) want\b|call me (?-i:[A-Z])\w+\W*$",
     re.IGNORECASE,
 )
