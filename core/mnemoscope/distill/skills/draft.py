@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mnemoscope.distill import hazards, portability
 from mnemoscope.distill.history.instructions import keys_in
 from mnemoscope.distill.history.steps import Step
+from mnemoscope.distill.history.vocabulary import EVERYDAY
 from mnemoscope.distill.lessons.finding import Lesson
 from mnemoscope.distill.markup import code
 from mnemoscope.distill.skills.course import Course
@@ -69,7 +70,8 @@ class Draft:
         lines, known = text.rstrip("\n").split("\n"), set(keys_in(text))
         strays = []
         for place, (line, step) in enumerate(zip(self.steps, self.course.steps, strict=True)):
-            if line.key in known or line.substance in settled or (step.form, step.role) != ("shell", "work"):
+            is_worth_telling = (step.form, step.role) == ("shell", "work") and step.activity not in EVERYDAY
+            if line.key in known or line.substance in settled or not is_worth_telling:
                 continue
             if not _insert(lines, line, [each.key for each in self.steps[:place]]):
                 strays += _item("-", line)

@@ -175,7 +175,7 @@ def test_an_overlap_with_a_hand_written_skill_is_an_update_to_it(store, tmp_path
     head = "---\nname: ship\ndescription: Ship it\ndisable-model-invocation: true\n---\n1. `cargo test`\n"
     path.write_text(before := f"{head}2. `git tag vX`\n   Sign it.\n3. `cargo publish`\n\nTell the team.\n")
     import_paths(store, [path])
-    releases(store, scope=tmp_path / "shop")
+    releases(store, "git add -A", "git commit -m Release", scope=tmp_path / "shop")  # which any agent knows
     [update] = mine(store)
     assert (update.title, path.read_text()) == ("Update ship", before)
     assert update.places == ((str(path), 1),)
