@@ -122,13 +122,18 @@ class CheckTask(Task):
             )
         if not proofs:
             raise InvalidInputError("Also cite the `file` of the project that disproves it, with a `quote`.")
-        [fact], new = facts, suggestion.correction
-        if new and size([Piece("f", fact.statement)]) > _LONGEST_FACT - _PLACE:
-            raise InvalidInputError("This fact is too long to be shown whole, so leave out `correction`.")
+        [fact], wrong = facts, [each for each in suggestion.citations if each not in proofs]
+        if any(each.should_be is not None for each in wrong) and not suggestion.correction:
+            new = stale.mended(fact.statement, wrong)
+        elif size([Piece("f", fact.statement)]) > _LONGEST_FACT - _PLACE:
+            raise InvalidInputError(
+                "This fact is too long to be shown whole. Mend only its wrong words, with `should_be`."
+            )
+        else:
+            new = suggestion.correction
         if new == fact.statement:
-            raise InvalidInputError("`correction` changes nothing. Without one, the fact would be removed.")
-        wrong = next(each.quote for each in suggestion.citations if each not in proofs)
-        return stale.Claim(fact, wrong, reason, new, proofs, suggestion.credit)
+            raise InvalidInputError("The correction changes nothing. Without one, the fact would be removed.")
+        return stale.Claim(fact, wrong[0].quote, reason, new, proofs, suggestion.credit)
 
     def _pair(self, kind: str, facts: Sequence[Record], reason: str) -> Proposal:
         if len(facts) != 2:

@@ -14,6 +14,7 @@ from mnemoscope.text import normalised, one_line
 
 _SHORTEST = 6
 """Characters of a quotation, below which it would be found anywhere."""
+_MORE = f"Copy at least {_SHORTEST} characters."
 _LARGEST_FILE = 4 * 2**20
 _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "`*")
 
@@ -25,6 +26,8 @@ class Citation(NamedTuple):
     """Relative to the project."""
     line: int = 0
     theme: str = ""
+    should_be: str | None = None
+    """What a model would put in place of the quoted words."""
 
     @property
     def shown(self) -> str:
@@ -46,7 +49,7 @@ def in_material(store: Store, material: Mapping[str, Piece], piece_id: str, quot
     if (piece := material.get(piece_id)) is None:
         raise InvalidInputError(f"This brief has no piece {one_line(piece_id, 40)!r}.")
     if len(_plain(quote)) < min(_SHORTEST, len(_plain(piece.text.partition("\n")[0])) or 1):
-        raise InvalidInputError(f"The quotation from {piece.id} is too short to show anything.")
+        raise InvalidInputError(f"The quotation from {piece.id} is too short to show anything. {_MORE}")
     if not holds(piece.text, quote):
         elsewhere = next((each.id for each in material.values() if holds(each.text, quote)), "")
         hint = f"It is in {elsewhere}." if elsewhere else "Copy a few words exactly."
@@ -60,7 +63,7 @@ def in_file(scope: str, name: str, quote: str) -> Citation:
     if (folder := scopes.folder_of(scope)) is None:
         raise InvalidInputError("This project has no folder on this device, so no file can be cited.")
     if len(wanted := _plain(quote)) < _SHORTEST:
-        raise InvalidInputError(f"The quotation from {one_line(name)} is too short to show anything.")
+        raise InvalidInputError(f"The quotation from {one_line(name)} is too short to show anything. {_MORE}")
     relative, text = _project_file(folder, name)
     lines = [(number, plain) for number, line in enumerate(text.split("\n"), 1) if (plain := _plain(line))]
     offset = " ".join(plain for _, plain in lines).find(wanted)

@@ -1,5 +1,6 @@
 """A model's stale claims as review items. Facts that one line of the project disproves share an item."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from mnemoscope.review.answers import wording_of
 from mnemoscope.review.items import Item
 from mnemoscope.store import Store, links
 from mnemoscope.store.bodies import texts_in
-from mnemoscope.text import one_line
+from mnemoscope.text import counted, one_line
 from mnemoscope.values import Record
 
 
@@ -27,6 +28,19 @@ class Claim(NamedTuple):
     """Empty where the fact should go."""
     proofs: Sequence[Citation]
     credit: Mapping[str, Any]
+
+
+def mended(statement: str, wrong: Sequence[Citation]) -> str:
+    """The statement, with each quotation as it should be."""
+    for quote, new in ((each.quote, each.should_be) for each in wrong if each.should_be is not None):
+        found = list(re.finditer(r"\s+".join(map(re.escape, quote.split())), statement))
+        if len(found) != 1:
+            raise InvalidInputError(
+                f"“{one_line(quote)}” stands {counted(len(found), 'time')} in the fact."
+                " For `should_be`, quote words that stand there once, with their case and backticks."
+            )
+        statement = statement[: found[0].start()] + new + statement[found[0].end() :]
+    return statement.strip()
 
 
 def raise_claim(store: Store, scope: str, claim: Claim) -> str:

@@ -51,7 +51,8 @@ class Suggestion:
 
 
 def schema(kinds: Sequence[str]) -> dict[str, Any]:
-    cited = dict.fromkeys(("id", "file", "quote", *["theme"] * ("insight" in kinds)), _STRING)
+    extras = [field for kind, field in (("insight", "theme"), ("stale", "should_be")) if kind in kinds]
+    cited = dict.fromkeys(("id", "file", "quote", *extras), _STRING)
     fields = {"kind": {"enum": list(kinds)}, "text": _STRING, "evidence": _list_of(cited, ["quote"])}
     fields |= {"correction": _STRING} if "stale" in kinds else {}
     proposals = _list_of(fields, ["kind", "text", "evidence"])
@@ -108,7 +109,13 @@ def _citation(store: Store, scope: str, material: Mapping[str, Piece], given: An
             raise InvalidInputError(
                 f"The quotation from {found.file} has characters that a person cannot see."
             )
-    return found._replace(quote=mask(quote)[:_LONGEST_QUOTE], theme=_words(given, "theme", 100))
+    return found._replace(
+        quote=mask(quote)[:_LONGEST_QUOTE],
+        theme=_words(given, "theme", 100),
+        should_be=_words(given, "should_be", _LONGEST_QUOTE)
+        if isinstance(given.get("should_be"), str)
+        else None,
+    )
 
 
 def _words(given: Mapping[str, Any], field: str, longest: int) -> str:

@@ -154,3 +154,23 @@ def test_a_fact_without_a_correction_is_archived_and_not_with_those_that_have_on
     [fact] = queue.get(store, removal).memory_ids
     queue.decide(store, removal, Answer("approve"))
     assert memories.get(store, fact).status == "archived"
+
+
+def test_a_few_words_of_a_long_block_can_be_mended_but_the_block_not_be_removed_unseen(store, shop, brief):
+    block = (
+        "```sh\nserve --port 8080\n"
+        + "".join(f"step_{n} --quietly\n" for n in range(200))
+        + "stop --now\n```"
+    )
+    answer(store, brief)
+    import_paths(store, [saved(shop / "GEMINI.md", block)])
+    brief = brief_of(store, shop, "check")
+    wrong = citing(brief, "--port 8080")
+    assert "`should_be`" in refusal(store, brief, proposal("stale", "No.", wrong, PROOF))
+    often = citing(brief, "--quietly", should_be="-q")
+    assert "stands 200 times" in refusal(store, brief, proposal("stale", "No.", often, PROOF))
+    both = wrong | {"should_be": "--port 9090"}, citing(brief, "stop --now", should_be="halt")
+    [item_id] = answer(store, brief, proposal("stale", "It moved.", *both, PROOF)).proposed
+    [fact] = queue.get(store, item_id).memory_ids
+    queue.decide(store, item_id, Answer("approve"))
+    assert memories.get(store, fact).statement == block.replace("8080", "9090").replace("stop --now", "halt")
