@@ -47,7 +47,7 @@ def answer(session: Session, brief_id: str, file: TextIO, author: str) -> None:
     result = session.memory.briefs.answer(brief_id, file.read(), author=author)
     ids = ": " * bool(result.proposed) + ", ".join(each[:8] for each in result.proposed)
     lines = [f"{counted(len(result.proposed), 'proposal')} added to the Inbox{ids}."]
-    lines += [f"Updated {each[:8]}, which waited there already." for each in result.updated]
+    lines += [f"Updated what waited there, which is now {each[:8]}." for each in result.updated]
     lines += [f"Refused the proposal at index {place}: {reason}" for place, reason in result.refused]
     session.report(result.to_json(), lines)
 

@@ -42,7 +42,7 @@ class BriefResult:
     proposed: list[str]
     """The ids of the new review items."""
     updated: list[str]
-    """Those that waited already: a skill that was replaced, or a stale claim that gained a fact."""
+    """Those that take the place of one that waited: a skill, a rule, or a stale claim that gained a fact."""
     refused: list[Refusal]
 
     def to_json(self) -> dict[str, Any]:
@@ -85,15 +85,20 @@ def answer_brief(
         except InvalidInputError as error:
             result.refused.append(Refusal(place, mask(str(error))))
     task.expect(list(verified.values()))
-    known = set(store.column("SELECT id FROM review_items WHERE state = 'pending' AND scope = ?", (scope,)))
     for place, suggestion in verified.items():
+        before = _pending(store, scope)
         try:
             item_id = task.take(suggestion)
         except InvalidInputError as error:
             result.refused.append(Refusal(place, mask(str(error))))
         else:
             if item_id not in (*result.proposed, *result.updated):
-                (result.updated if item_id in known else result.proposed).append(item_id)
+                is_new = _pending(store, scope) > before
+                (result.proposed if is_new else result.updated).append(item_id)
     ledger.mark_answered(store, material)
     result.refused.sort()
     return result
+
+
+def _pending(store: Store, scope: str) -> set[str]:
+    return set(store.column("SELECT id FROM review_items WHERE state = 'pending' AND scope = ?", (scope,)))

@@ -18,7 +18,7 @@ from mnemoscope.json_values import objects_of
 from mnemoscope.language.orders import resembles
 from mnemoscope.review import queue
 from mnemoscope.review.items import Item
-from mnemoscope.store import memories
+from mnemoscope.store import Store, memories
 from mnemoscope.store.bodies import text_in
 from mnemoscope.store.changes import changing
 from mnemoscope.text import digest, normalised, one_line
@@ -91,7 +91,7 @@ class RulesTask(Task):
 
     def background(self, asked: Sequence[Piece], room: int) -> list[Piece]:
         unapproved = (item for item in self._earlier() if item.state == "pending" or item.choice == "reject")
-        earlier = [Piece("k", _shown(item)) for item in unapproved]
+        earlier = [Piece("k", shown(item)) for item in unapproved]
         facts = knowledge.facts_of(self.store, self.scope)
         typed = [piece._replace(text=_typed(piece)) for piece in asked]
         in_skills = fitting(knowledge.in_skills(self.store, self.scope, typed), _BACKGROUND // 3)
@@ -106,8 +106,8 @@ class RulesTask(Task):
         said = [_Saying.of(piece, quote) for piece, quote in suggestion.cited("p") if _is_typed(piece, quote)]
         if not said:
             raise InvalidInputError("Quote the person's own words in a prompt, not the brackets or a file.")
-        shown = {piece.text for piece, _ in suggestion.cited("k")}
-        amended = [item for item in self._earlier() if item.state == "pending" and _shown(item) in shown]
+        named = {piece.text for piece, _ in suggestion.cited("k")}
+        amended = [item for item in self._earlier() if item.state == "pending" and shown(item) in named]
         self._check_is_new(text, said, amended)
         said = list(dict.fromkeys([*said, *(each for item in amended for each in self._sayings_of(item))]))
         cited = [*(each.memory_ids for each in said), *(item.memory_ids for item in amended)]
@@ -162,15 +162,21 @@ class RulesTask(Task):
                 raise InvalidInputError(f"This is known already: “{one_line(fact.statement, 200)}”")
 
     def _earlier(self) -> list[Item]:
-        condition = "kind = 'fact' AND state != 'stale' AND scope = ? ORDER BY opened DESC, id"
-        return queue.select(self.store, condition, (self.scope,))
+        return proposed_rules(self.store, self.scope)
+
+
+def proposed_rules(store: Store, scope: str) -> list[Item]:
+    """Those that wait and those that were decided, the latest first."""
+    return queue.select(
+        store, "kind = 'fact' AND state != 'stale' AND scope = ? ORDER BY opened DESC, id", (scope,)
+    )
 
 
 def _rule_of(item: Item) -> str:
     return text_in(item.payload, "text") or item.title
 
 
-def _shown(item: Item) -> str:
+def shown(item: Item) -> str:
     return f"{_rule_of(item)}\n[{'waits in the Inbox' if item.state == 'pending' else 'rejected'}]"
 
 

@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from mnemoscope import git
 from mnemoscope.briefs import knowledge
-from mnemoscope.briefs.material import Piece, fitting, size
+from mnemoscope.briefs.material import Piece, fitting
 from mnemoscope.briefs.retelling import retold
+from mnemoscope.briefs.rules import proposed_rules, shown
 from mnemoscope.briefs.suggestions import Suggestion
 from mnemoscope.briefs.task import Task
 from mnemoscope.curation.screening import reason_to_hold
@@ -25,10 +26,9 @@ _MOST_ROUTINES = 6
 _MOST_RUNS = 5
 _RECENT = 20
 _FOR_RUNS = 17_000
-_WHOLE_SKILL = 6000
+_WHOLE_SKILLS = 6000
 _OTHER_SKILLS = 2000
 _KNOWLEDGE = 3000
-_WAITS = "[All of it is shown. It waits in the Inbox.]"
 
 
 class SkillTask(Task):
@@ -67,26 +67,31 @@ class SkillTask(Task):
             Piece("s", each.text, [each.id])
             for each in memories.listed(self.store, kind="skill", scope=self.scope)
         ]
-        skills += [
-            Piece("s", f"{item.preview.strip()}\n{_WAITS}")
+        waiting = [
+            Piece("s", f"{item.preview.strip()}\n[All of it is shown. It waits in the Inbox.]")
             for item in self._waiting()
             if "author" in item.payload
         ]
         routine = self._routines[asked[0].key]
         keys = routine.own_keys
         skills.sort(key=lambda skill: -len(keys.intersection(keys_in(skill.text))))
-        # Only one that it may have to update is shown whole, and none is shown in part.
-        whole = [each for each in skills[:1] if keys.intersection(keys_in(each.text))]
-        whole = whole if size(whole) <= min(_WHOLE_SKILL, room) else []
-        others = fitting(map(self._described, skills[len(whole) :]), _OTHER_SKILLS)
+        # Only those that it may have to update are shown whole, and none is shown in part.
+        nearest = [each for each in skills[:1] if keys.intersection(keys_in(each.text))]
+        whole = fitting([*waiting, *nearest], min(_WHOLE_SKILLS, room))
+        others = fitting(
+            (self._described(each) for each in (*waiting, *skills) if each not in whole), _OTHER_SKILLS
+        )
         known = knowledge.naming(knowledge.facts_of(self.store, self.scope), keys, routine.footprint.keys)
+        known += [
+            Piece("k", shown(item)) for item in proposed_rules(self.store, self.scope) if not item.choice
+        ]
         return fitting([*whole, *others, *fitting(known, _KNOWLEDGE)], room)
 
     def _described(self, skill: Piece) -> Piece:
         front = skill.text.partition("\n---")[0].replace("---\n", "")
         files = [file_of_imported(self.store, each) for each in memories.by_ids(self.store, skill.memory_ids)]
         where = "".join(f" All of it is in {file}." for file in files if file)
-        where += " It waits in the Inbox." * skill.text.endswith(_WAITS)
+        where += " It waits in the Inbox." * (not skill.memory_ids)
         return skill._replace(text=f"{one_line(front, 300)}\n[Its steps are not shown.{where}]")
 
     def take(self, suggestion: Suggestion) -> str:

@@ -263,8 +263,9 @@ def test_a_waiting_rule_that_is_cited_is_replaced_and_keeps_its_evidence(store, 
     converse(store, shop, "s2", later := "leave the client alone, only its README is ours", day=2)
     brief = brief_of(store, shop, "rules")
     amended = proposal("fact", wording, citing(brief, "only its README"), citing(brief, "Never edit"))
-    assert answer(store, brief, amended).refused == []
+    result = answer(store, brief, amended)
     [item] = queue.pending(store, "fact")
+    assert result == desk.BriefResult([], [item.id], [])
     assert item.payload["text"] == wording
     assert [each.text for each in memories.by_ids(store, item.memory_ids)] == [later, SAID]
     assert SAID in item.preview

@@ -110,13 +110,32 @@ def test_an_existing_skill_is_shown_whole_or_by_its_description_and_file(store, 
     )
 
 
-def test_a_skill_that_waits_is_shown_by_its_name_in_another_routines_brief(store, project, brief):
-    answer(store, brief, written(brief))
+@pytest.mark.parametrize("lines", [0, 450])
+def test_a_skill_that_waits_is_shown_in_another_routines_brief(store, project, brief, lines):
+    text = SKILL + "- Mind the trap.\n" * lines
+    answer(store, brief, written(brief, text))
     for day in (4, 5, 6):
         converse(store, project, f"s{day}", "put the site live", *ran("wrangler deploy"), day=day)
     [shown] = [each.text for each in brief_of(store, project, "skill").material if each.id[0] == "s"]
-    assert shown.startswith("name: publish-sdk description:")
-    assert shown.endswith("\n[Its steps are not shown. It waits in the Inbox.]")
+    assert "name: publish-sdk" in shown
+    assert shown.endswith("It waits in the Inbox.]")
+    assert (text.strip() in shown) == (not lines)
+
+
+def test_a_skill_of_another_name_never_overwrites_the_persons_own(store, project, brief):
+    own = SKILL.replace("publish-sdk", "audit-sdk")
+    import_paths(store, [file := saved(project / ".claude" / "skills" / "audit-sdk" / "SKILL.md", own)])
+    [item_id] = answer(store, brief, written(brief)).proposed
+    assert "It may overlap your skill audit-sdk." in queue.get(store, item_id).payload["note"]
+    queue.decide(store, item_id, Answer("approve", folders=[file.parents[1]]))
+    assert (file.read_text(), (file.parents[1] / "publish-sdk" / "SKILL.md").read_text()) == (own, SKILL)
+
+
+def test_a_projects_skill_with_no_front_matter_can_be_updated(store, project, brief):
+    file = saved(project / ".claude" / "skills" / "publish-sdk" / "SKILL.md", "Run `npm publish`.\n")
+    import_paths(store, [file])
+    queue.decide(store, answer(store, brief, written(brief)).proposed[0], Answer("approve"))
+    assert file.read_text() == SKILL
 
 
 def test_a_projects_skill_that_lists_its_tools_in_brackets_can_be_updated(store, project, brief):

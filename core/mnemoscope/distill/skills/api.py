@@ -43,7 +43,7 @@ def propose_skill(
     routine: Routine | None = None,
     payload: Mapping[str, Any] | None = None,
 ) -> str:
-    """Queue a SKILL.md, as an update if the project has one of its name or its commands. Gives the item's id.
+    """Queue a SKILL.md, as an update if one has its name or was approved for its routine. Gives its item.
 
     Raises InvalidInputError with a reason that its writer can act on.
     """
@@ -52,8 +52,13 @@ def propose_skill(
     footprint = routine.footprint if routine else Footprint.of(steps)
     shelf = Shelf(store, _history(store, scope, episodes=False))
     lineage = shelf.lineage_of(footprint, (), skill.name)
+    base, about = shelf.base_of(lineage, footprint, skill.name), dict(payload or {})
+    if base and base.is_imported and base.name != skill.name:
+        # It may share no more than commands with the person's own, which an update would overwrite.
+        about["note"] = f"{about.get('note', '')} It may overlap your skill {base.name}.".strip()
+        base, lineage = None, None if lineage and lineage.imported else lineage
     identity = lineage.id if lineage else digest(scope, skill.name)
-    about: dict[str, Any] = {
+    about |= {
         "routine": identity,
         "footprint": footprint.to_json(),
         "name": skill.name,
@@ -66,8 +71,8 @@ def propose_skill(
     ]
     about["evidence"] = [ids for ids in runs if ids] or [list(memory_ids)]
     title = skill.name.replace("-", " ").capitalize()
-    proposal = Proposal("skill", identity, title, text, memory_ids, scope, {**(payload or {}), **about})
-    if base := shelf.base_of(lineage, footprint, skill.name):
+    proposal = Proposal("skill", identity, title, text, memory_ids, scope, about)
+    if base:
         text = re.sub(r"(?m)^name:.*$", lambda _: f"name: {base.name}", text, count=1)
         earlier = [base.text, *(item.preview for item in (lineage.decided if lineage else ()))]
         if not base.can_update:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from mnemoscope.distill.skills.document import name_in
+from mnemoscope.distill.skills.document import is_name
 from mnemoscope.distill.skills.footprint import Footprint
 from mnemoscope.distill.skills.targets import FILE_NAME
 from mnemoscope.review import queue
@@ -115,7 +115,8 @@ def file_of_imported(store: Store, skill: Record) -> Path | None:
     """Only a file that this device has read, and in a folder of the skill's name, so that none is moved."""
     path = Path(skill.origin)
     is_read = store.value("SELECT 1 FROM source_files WHERE path = ?", (skill.origin,))
-    return path if is_read and path.parts[-2:] == (name_in(skill.text), FILE_NAME) else None
+    name = text_in(memories.state(store, skill.id).details, "name")  # the folder's, if the file gives none
+    return path if is_read and is_name(name) and path.parts[-2:] == (name, FILE_NAME) else None
 
 
 def files_written(store: Store, item: Item) -> list[Path]:
