@@ -25,7 +25,7 @@ from pathlib import Path
 from mnemoscope.curation.intake import take_in
 from mnemoscope.curation.statements import prepare
 from mnemoscope.detectors import upkeep
-from mnemoscope.importing.scratch_store import store_of_project
+from mnemoscope.importing.scratch_store import raise_items, store_of_project
 from mnemoscope.progress import no_progress
 from mnemoscope.review import queue
 from mnemoscope.store import Store, memories
@@ -82,6 +82,7 @@ def measure_projects(projects: list[Path], known: Path | None) -> None:
     facts = sought = found = 0
     for project in map(Path.resolve, projects):
         with store_of_project(project) as store:
+            raise_items(store)
             items, facts = queue.pending(store), facts + memories.stats(store).memories
         kinds.update(item.kind for item in items)
         for item in items:

@@ -18,7 +18,7 @@ def audit(session: Session, project: Path, fail: bool) -> None:
 
     It needs no import and no model, and changes nothing. Each finding starts with FILE:LINE.
     """
-    findings = Memory.audit(project)
+    findings = Memory.audit(project, parallel=True)
     lines = [f"{project / each.file}:{each.line}: {each.kind}: {each.message}" for each in findings]
     total = counted(len(findings), "finding") if findings else "No findings"
     session.report({"findings": [each.to_json() for each in findings]}, [*lines, f"{total}."])

@@ -3,18 +3,16 @@
 import os
 import sys
 from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mnemoscope.checks.checkout import Checkout
+from mnemoscope.checks import one_off
 from mnemoscope.checks.claims import claims_of
-from mnemoscope.checks.judging import judge
-from mnemoscope.checks.lines import Lines
-from mnemoscope.checks.memo import Memo
 from mnemoscope.checks.values import Claim, Passage
 from mnemoscope.errors import NotFoundError
-from mnemoscope.importing.scratch_store import store_of_project
 from mnemoscope.review import queue
 from mnemoscope.sources.loading import memory_files
 from mnemoscope.sources.markdown.includes import text_at
@@ -39,14 +37,34 @@ class AuditFinding:
         return {name: getattr(self, name) for name in ("kind", "file", "line", "reference", "message")}
 
 
-def audit(project: Path) -> list[AuditFinding]:
+def audit(project: Path, *, parallel: bool = False) -> list[AuditFinding]:
     if not os.path.isdir(project):  # noqa: PTH112 - Path raises on a long name
         raise NotFoundError(f"There is no folder {project}.")
     project = project.resolve()
-    with store_of_project(project) as store:
-        records = [record for scope in checkable.scopes(store) for record in checkable.in_scope(store, scope)]
-        claims = [*claims_of(store, records), *_skills(project)]
-        return sorted({*_stale(project, claims), *_of_documents(store, project)})
+    with _worker(parallel) as worker:
+        prepared = worker.submit(one_off.prepare, project)
+        from mnemoscope.importing import scratch_store
+
+        with scratch_store.store_of_project(project) as store:
+            records = [each for scope in checkable.scopes(store) for each in checkable.in_scope(store, scope)]
+            stale = worker.submit(one_off.stale_places, [*claims_of(store, records), *_skills(project)])
+            scratch_store.raise_items(store)
+            found = {*_of_documents(store, project)}
+        prepared.result()
+        for file, line, words, message in stale.result():
+            found.add(AuditFinding(_relative(file, project), line, "stale", words, message))
+    return sorted(found)
+
+
+def _worker(parallel: bool) -> Executor:
+    if parallel:
+        from concurrent.futures import ProcessPoolExecutor
+
+        from mnemoscope.upkeep.worker import become_worker
+
+        with suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores
+            return ProcessPoolExecutor(1, initializer=become_worker)
+    return ThreadPoolExecutor(1)
 
 
 def _skills(project: Path) -> Iterator[Claim]:
@@ -54,16 +72,6 @@ def _skills(project: Path) -> Iterator[Claim]:
         if path.name.upper() == "SKILL.MD":
             whole = Passage(str(path), 1, sys.maxsize)
             yield Claim(str(path), text_at(path), "", path.stat().st_mtime, (whole,), is_skill=True)
-
-
-def _stale(project: Path, claims: list[Claim]) -> Iterator[AuditFinding]:
-    lines = Lines()
-    for outcome in judge(Checkout(project), claims, Memo(), lines):
-        for claim, reference, cause, correction in outcome.findings:
-            is_news = correction and f"`{correction}`" not in cause.fate
-            message = cause.message + f"; it could read `{correction}`" * bool(is_news)
-            for file, number, _ in lines.of(claim, reference):
-                yield AuditFinding(_relative(file, project), number, "stale", reference.text, message)
 
 
 def _of_documents(store: Store, project: Path) -> Iterator[AuditFinding]:

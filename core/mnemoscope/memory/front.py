@@ -301,11 +301,14 @@ class Memory:
         )
 
     @staticmethod
-    def audit(project: str | Path = ".") -> list["AuditFinding"]:
-        """What is stale or at odds in a project's memory files. It needs no store, and changes nothing."""
+    def audit(project: str | Path = ".", *, parallel: bool = False) -> list["AuditFinding"]:
+        """What is stale or at odds in a project's memory files. It needs no store, and changes nothing.
+
+        `parallel` saves time with a second process, which `multiprocessing` starts.
+        """
         from mnemoscope.memory.audit import audit
 
-        return audit(Path(checked.some_path("project", project)).expanduser())
+        return audit(Path(checked.some_path("project", project)).expanduser(), parallel=parallel)
 
     # These take a path, since they must work on a store that will not open.
 
