@@ -65,7 +65,9 @@ def _skill(store: Store, memory: Unread) -> Event:
 
 
 def _fact(store: Store, memory: Unread) -> Event:
-    contexts = (each.spot.context for each in places.of_memories(store, [memory.id]))
-    context, statement = places.divided(memory.text, contexts)
+    spots = [each.spot for each in places.of_memories(store, [memory.id])]
+    context, statement = places.divided(memory.text, (each.context for each in spots))
     told = instructions.told_by(statement, context)
+    if spots and all(each.reach for each in spots):  # it does not hold for commits that touch other files
+        told = told._replace(rules=[each for each in told.rules if each.form != "before"])
     return {"skill": None, "told": told} if any(told) else {}

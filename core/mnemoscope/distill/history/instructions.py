@@ -37,6 +37,8 @@ _BARE = re.compile(
 _EACH = r"(?:(?:you|we|each|every|any|an?|the|making|creating|opening|submitting|running) )*"
 _GATE = re.compile(rf"(?i)\b(?:before|prior to) {_EACH}(?:(commit|push|pull request|PR\b)|`([^`]+)`)")
 _GATED_WITHOUT = re.compile(rf"(?i)\b{_NEGATION} (commit|push)\w*(?: \w+)? without ")
+_EXAMPLES = re.compile(r"\(`[^`]+`, `[^()]*\)")
+"""Several commands in brackets may be a choice, of which any one will do."""
 _GATES = {"commit": "git commit", "push": "git push", "pull request": "gh pr create", "pr": "gh pr create"}
 _END = (
     r"(?: directly| here| in this \w+)?(?: \([^()]*\))?\s*(?:$|[:;—–]|, (?:it|as|since|use)\b| - | because)"
@@ -185,7 +187,7 @@ def _rules(sentence: str) -> Iterator[Rule]:
     match = next(filter(None, (form.search(sentence) for form in forms)), None)
     if match is None:
         if (gate := _gate(sentence)) and not _CONDITIONAL.search(_SPAN.sub("", sentence)):
-            yield from _before(gate, _ordered(sentence))
+            yield from _before(gate, _ordered(_EXAMPLES.sub("", sentence)))
     elif _has_condition(sentence, match):
         return
     elif match.re is _INSTEAD:

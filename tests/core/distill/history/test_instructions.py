@@ -22,6 +22,8 @@ LINT = "Run `make lint` before `git commit`"
         ("", "Never run terraform apply", ["Never run `terraform apply`"]),
         ("", "Do not use `--no-verify`: it skips the hooks", ["Never run `--no-verify`"]),
         ("", "NEVER push directly to `main` - use a PR", ["Never run `git push origin main`"]),
+        ("", "Before committing, run a gate (`ruff check`, `cargo check`, whatever fits)", []),
+        ("", "Before committing, run the linter (`make lint`)", [LINT]),
         ("", "If you changed the schema, run `make gen` before committing", []),
         ("Before committing", "If the schema changed:\n\n```sh\nmake gen\n```", []),
         ("Before committing", "```sh\nmake all\nmake a\nmake b\nmake c\nmake d\n```", []),

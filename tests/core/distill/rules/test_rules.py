@@ -2,8 +2,10 @@ import pytest
 
 from mnemoscope.distill.history import events
 from mnemoscope.distill.rules import counting
+from mnemoscope.importing.importer import import_paths
 from mnemoscope.store import journal, memories
 from mnemoscope.times import to_day
+from tests.checkouts import Checkout
 from tests.core.distill.histories import approve, call, edit, failed, mine, tell, thrice, work
 
 COMMIT, EDIT = "git commit -m x", edit("/srv/shop/a.py")
@@ -107,3 +109,10 @@ def test_a_fact_learns_whether_its_command_worked_or_did_not_exist(store, clock,
     work(store, "Look", "ls")
     end = journal.last_pos(store)
     assert (mine(store), journal.last_pos(store)) == ([], end)
+
+
+@pytest.mark.parametrize(("file", "counted"), [("CLAUDE.md", 1), ("web/CLAUDE.md", 0)])
+def test_a_subfolders_rule_is_not_held_against_every_commit(store, tmp_path, file, counted):
+    shop = Checkout(tmp_path / "shop", {file: "- Run `make lint` before committing.\n"})
+    import_paths(store, [shop.root / file])
+    assert len(tallies(store)) == counted
