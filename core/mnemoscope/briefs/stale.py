@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from mnemoscope.briefs.citations import Citation
 from mnemoscope.briefs.task import repeated
+from mnemoscope.checks.kind import changed_lines
 from mnemoscope.curation.previews import quoted
 from mnemoscope.curation.proposals import Proposal, item_id, propose
 from mnemoscope.errors import InvalidInputError
@@ -66,8 +67,12 @@ def _identity(scope: str, fact: Record) -> str:
 def _proposal(scope: str, claim: Claim) -> Proposal:
     fact, new, proof = claim.fact, claim.correction, claim.proofs[0]
     identity = _identity(scope, fact)
-    deed = f"Corrected:\n{quoted(new)}" if new else "Approving archives it."
-    parts = [claim.reason, f"It says:\n{quoted(fact.text)}", deed, *(each.shown for each in claim.proofs)]
+    said, deed = fact.text, "Approving archives it."
+    if new:
+        before, after = changed_lines(fact.statement, new, ())
+        said = fact.text.removesuffix(fact.statement) + before
+        deed = f"Corrected:\n{quoted(after)}" if after else "Correcting removes that."
+    parts = [claim.reason, f"It says:\n{quoted(said)}", deed, *(each.shown for each in claim.proofs)]
     payload = {
         "reason": claim.reason,
         "corrections": [[fact.id, fact.statement, new]] * bool(new),

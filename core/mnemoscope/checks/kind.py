@@ -5,7 +5,7 @@ have `mentions`, each a memory's id, the stale words and their offset in its sta
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -50,11 +50,7 @@ class Affected(NamedTuple):
         return any(not any(name in words or words in name for words in self.stale) for name in named)
 
     def changed_lines(self) -> tuple[str, str]:
-        """The lines in question, of a statement that may be a whole file, and what would replace them."""
-        old, new = self.record.statement.split("\n"), self.corrected.split("\n")
-        stale = [line for line in old if line not in new or any(words in line for words in self.stale)]
-        added = [line for line in new if line not in old]
-        return "\n".join(map(str.strip, stale or old)), "\n".join(map(str.strip, added))
+        return changed_lines(self.record.statement, self.corrected, self.stale)
 
 
 class StaleKind(ReviewKind):
@@ -110,6 +106,14 @@ def corrected(statement: str, corrections: Iterable[tuple[str, str]]) -> str:
         if "\n" in old or (" " in old and not whole):
             statement = statement.replace(old, new, 1)
     return statement
+
+
+def changed_lines(statement: str, mended: str, stale: Collection[str]) -> tuple[str, str]:
+    """The lines in question, of a statement that may be a whole file, and what would replace them."""
+    old, new = statement.split("\n"), mended.split("\n")
+    going = [line for line in old if line not in new or any(words in line for words in stale)]
+    added = [line for line in new if line not in old]
+    return "\n".join(map(str.strip, going or old)), "\n".join(map(str.strip, added))
 
 
 def _rows(item: Item, name: str, last: type) -> Iterator[tuple[str, str, Any]]:

@@ -171,6 +171,7 @@ def test_a_few_words_of_a_long_block_can_be_mended_but_the_block_not_be_removed_
     assert "stands 200 times" in refusal(store, brief, proposal("stale", "No.", often, PROOF))
     both = wrong | {"should_be": "--port 9090"}, citing(brief, "stop --now", should_be="halt")
     [item_id] = answer(store, brief, proposal("stale", "It moved.", *both, PROOF)).proposed
-    [fact] = queue.get(store, item_id).memory_ids
+    [fact] = (item := queue.get(store, item_id)).memory_ids
+    assert "Corrected:\n    serve --port 9090\n    halt\n" in item.preview
     queue.decide(store, item_id, Answer("approve"))
     assert memories.get(store, fact).statement == block.replace("8080", "9090").replace("stop --now", "halt")
