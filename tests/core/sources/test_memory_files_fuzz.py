@@ -144,6 +144,7 @@ def test_any_value_may_have_another_type(effort):
 def test_rewording_any_passage_changes_those_words_alone(effort):
     @effort
     @given(markdown, st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+    @example("**\u2028**\nword", "utf-8")
     @example("|\n1. |\n1. ", "utf-8")
     @example("```name: a\ntype: user\n# ", "utf-8")
     def check(text, encoding):

@@ -37,7 +37,7 @@ _TOPICS = _GENERIC | frozenset(
 _SELF_SUFFICIENT = 12
 """Words from which a line needs no topic before it."""
 _BOLD_OR_CODE = re.compile(
-    r"(`{1,4})[^`]+\1|(?<![\w*/])\*\*([^\s*/](?:[^*]{0,300}[^\s*])?)\*\*(?![\w*])", re.ASCII
+    r"(`{1,4})[^`]+\1|(?<![\w*/])\*\*((?u:[^\s*/](?:[^*]{0,300}[^\s*])?))\*\*(?![\w*])", re.ASCII
 )
 _NEGATIVE = re.compile(r"\b(never|not|no|don['’]?ts?|avoid|forbidden|deprecated|anti)\b", re.IGNORECASE)
 
