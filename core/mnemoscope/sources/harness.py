@@ -22,8 +22,9 @@ _NOT_TYPED = re.compile(
     r"|teammate-message|user-prompt-submit-hook|hook_prompt|session_context)\b"
     r"|\{\"task_id\":|\[Request interrupted by user"
     r"|This session is being continued from a previous conversation|Stop hook feedback:"
-    r"|The user wants to clarify these questions|Tool loaded\.$"
+    r"|The user wants to clarify these questions|Tool loaded\.$|Unknown skill: \S+$"
 )
+_AFTER_A_REFUSAL = "\n\nNote: The user's next message may contain a correction"
 _OWN_TOOL = re.compile(r"(mcp_+(plugin_\w+_)?)?mnemoscope_+(?P<job>\w+)")
 _OWN_COMMAND = re.compile(
     r"(?:^|[;&|(\n]|\b(?:uvx|run|-m)\s)\s*+(?:\w+=\S*+\s+)*+[\"']?(?:[^\s;&|(]*[/\\])?"
@@ -47,7 +48,7 @@ def _after_aside(text: str, tag: str) -> str:
 
 def typed(text: str) -> str:
     """What a person typed of a text that stands in the user's place."""
-    text = without_asides(text)
+    text = without_asides(text).partition(_AFTER_A_REFUSAL)[0]
     return "" if _NOT_TYPED.match(text) else text
 
 

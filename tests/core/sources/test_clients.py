@@ -81,10 +81,14 @@ def test_a_queued_prompt_that_is_also_attached_is_stored_once(store, read):
 
 
 def test_each_way_of_stepping_in_is_told_apart(store, read):
+    hint = "Note: The user's next message may contain a correction or preference."
     answered = 'User has answered your questions: "Where?"="on staging" user notes: on staging. You can now'
     read(
         call("a", "git push"),
-        result("a", "The user doesn't want to proceed, the user said:\nnot to main", is_error=True),
+        result(
+            "a", f"The user doesn't want to proceed, the user said:\nnot to main\n\n{hint}", is_error=True
+        ),
+        row("user", "Unknown skill: effort"),
         row("user", "[Request interrupted by user]"),
         row("user", "wrong folder"),
         call("b", "npm i"),
