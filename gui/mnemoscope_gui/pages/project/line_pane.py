@@ -27,6 +27,7 @@ from mnemoscope_gui.widgets.controls import Slot, button, tool_button
 from mnemoscope_gui.widgets.diff import WordDiffView
 from mnemoscope_gui.widgets.layout import STRETCH, Part, card, column, refill, row, rule, scrolling
 from mnemoscope_gui.widgets.prose import Prose
+from mnemoscope_gui.widgets.standing import CHECK_ICONS
 from mnemoscope_gui.widgets.text import ElidedLabel, label, local_time
 
 _MOST_FACTS, _MOST_PLACES = 3, 4
@@ -34,8 +35,7 @@ _TOLD_WHOLE = ("broken", "insight", "fact")
 _EVENT_MARKS = {
     "observed": ("file-document-outline", "muted"),
     "edited": ("pencil", "accent"),
-    "confirmed": ("check", "good"),
-    "disproved": ("close-circle", "bad"),
+    **CHECK_ICONS,
     "worked": ("console-line", "good"),
     "missing": ("console-line", "bad"),
     "up": ("thumb-up-outline", "good"),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mnemoscope.review.kinds import KINDS
 from mnemoscope_gui.pages.inbox.views import VIEWS
+from mnemoscope_gui.widgets.standing import CHECK_ICONS
 
 
 class Mark(NamedTuple):
@@ -13,9 +14,9 @@ class Mark(NamedTuple):
 
 
 MARKS = {kind: Mark(KINDS[kind].label, view.icon, view.tone) for kind, view in VIEWS.items()} | {
-    "stale": Mark("Disproved", "close-circle", "bad"),
-    "disproved": Mark("Disproved", "close-circle", "bad"),
-    "confirmed": Mark("Confirmed", "check", "good"),
+    "stale": Mark("Disproved", *CHECK_ICONS["disproved"]),
+    "disproved": Mark("Disproved", *CHECK_ICONS["disproved"]),
+    "confirmed": Mark("Confirmed", *CHECK_ICONS["confirmed"]),
     "unchecked": Mark("Unchecked", "circle-small", "muted"),
     "lesson": Mark("Lesson", "alert", "warn"),
     "broken": Mark("Often broken", "gavel", "warn"),
