@@ -8,7 +8,7 @@ from mnemoscope.errors import UnavailableError
 from mnemoscope.progress import Progress, StepReport
 from mnemoscope.store import Store, checkable, journal, scopes
 
-_CURSOR, _WATCHED = "checks.pos", "checks.watched"
+_CURSOR, _WATCHED, _FAILED = "checks.pos", "checks.watched", "checks.failed"
 
 Stamps = dict[str, int]
 """Files whose change means that a repository has moved, each with its time."""
@@ -24,7 +24,9 @@ def run(store: Store, progress: Progress) -> StepReport:
     report, counts = StepReport(), Counter({"checked": 0, "stale": 0})
     # What is stale can come back with a file that git has not seen yet.
     changed |= set(checkable.with_stale_items(store))
-    every, now_watched = checkable.scopes(store), {}
+    # A failure makes nothing due, which would repeat it without end, but any later run tries again.
+    changed |= set(failed_before := json.loads(store.meta(_FAILED, "[]")))
+    every, now_watched, failed = checkable.scopes(store), {}, []
     for done, scope in enumerate(every):
         progress("Checking memories against their projects", done, len(every))
         if scope in watched and scope not in changed and not _has_moved(watched[scope]):
@@ -39,10 +41,12 @@ def run(store: Store, progress: Progress) -> StepReport:
                 counts.update(project.check(store, scope, checkout))
             except UnavailableError as error:
                 report.warnings.append(str(error))
-    if (str(pos), now_watched) != (store.meta(_CURSOR), watched):
+                failed.append(scope)
+    if (str(pos), now_watched, failed) != (store.meta(_CURSOR), watched, failed_before):
         with store.writing():
             store.set_meta(_CURSOR, str(pos))
             store.set_meta(_WATCHED, json.dumps(now_watched))
+            store.set_meta(_FAILED, json.dumps(failed))
     report.counts |= counts
     return report
 

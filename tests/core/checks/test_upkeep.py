@@ -1,8 +1,9 @@
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
-from mnemoscope import InvalidInputError, Memory
+from mnemoscope import InvalidInputError, Memory, UnavailableError, git
 from mnemoscope.checks import names, upkeep
 from mnemoscope.progress import no_progress
 from mnemoscope.safety import doctor
@@ -215,6 +216,16 @@ def test_it_is_due_only_when_a_fact_or_the_repository_has_changed(store, memory,
         upkeep.run(store, no_progress)
         memory.feedback(fact(memory, "kind").id, up=True)
         assert not upkeep.is_due(store)
+
+
+def test_a_check_that_failed_is_tried_again_by_the_next_run(store, memory, shop, monkeypatch):
+    check(store)
+    shop.commit(MOVED)
+    with monkeypatch.context() as slow:
+        slow.setattr(git, "contents", Mock(side_effect=UnavailableError("It took too long.")))
+        assert upkeep.run(store, no_progress).warnings == ["It took too long."]
+    assert not upkeep.is_due(store)
+    assert check(store)["stale"] == 1
 
 
 def test_a_deleted_checkout_leaves_things_as_they_are(store, memory, shop):
