@@ -3,6 +3,8 @@
 import os
 import time
 
+from mnemoscope.errors import UnavailableError
+
 HANG_SECONDS = 60
 
 
@@ -23,3 +25,15 @@ def divide(by, progress):
 
 def die(store, progress):
     os._exit(9)
+
+
+def measuring():
+    return len
+
+
+def sleeping():
+    return time.sleep
+
+
+def unprepared():
+    raise UnavailableError("It took too long.")

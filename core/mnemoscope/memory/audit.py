@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mnemoscope.checks import one_off
 from mnemoscope.checks.claims import claims_of
 from mnemoscope.checks.values import Claim, Passage
 from mnemoscope.errors import NotFoundError
@@ -18,6 +17,7 @@ from mnemoscope.sources.loading import memory_files
 from mnemoscope.sources.markdown.includes import text_at
 from mnemoscope.store import Store, checkable
 from mnemoscope.text import one_line
+from mnemoscope.upkeep.worker import errand
 
 
 @dataclass(frozen=True, order=True)
@@ -41,30 +41,24 @@ def audit(project: Path, *, parallel: bool = False) -> list[AuditFinding]:
     if not os.path.isdir(project):  # noqa: PTH112 - Path raises on a long name
         raise NotFoundError(f"There is no folder {project}.")
     project = project.resolve()
-    with _worker(parallel) as worker:
-        prepared = worker.submit(one_off.prepare, project)
-        from mnemoscope.importing import scratch_store
+    prepare = partial(_check_of, project)
+    with errand(prepare) if parallel else nullcontext(lambda claims: partial(prepare(), claims)) as start:
+        from mnemoscope.importing import scratch_store  # while the second process is at work
 
         with scratch_store.store_of_project(project) as store:
             records = [each for scope in checkable.scopes(store) for each in checkable.in_scope(store, scope)]
-            stale = worker.submit(one_off.stale_places, [*claims_of(store, records), *_skills(project)])
+            wait_for_stale = start([*claims_of(store, records), *_skills(project)])
             scratch_store.raise_items(store)
             found = {*_of_documents(store, project)}
-        prepared.result()
-        for file, line, words, message in stale.result():
+        for file, line, words, message in wait_for_stale():
             found.add(AuditFinding(_relative(file, project), line, "stale", words, message))
     return sorted(found)
 
 
-def _worker(parallel: bool) -> Executor:
-    if parallel:
-        from concurrent.futures import ProcessPoolExecutor
+def _check_of(project: Path) -> Callable[[list[Claim]], Any]:
+    from mnemoscope.checks.one_off import OneOffCheck  # only the process that checks need load it
 
-        from mnemoscope.upkeep.worker import become_worker
-
-        with suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores
-            return ProcessPoolExecutor(1, initializer=become_worker)
-    return ThreadPoolExecutor(1)
+    return OneOffCheck(project)
 
 
 def _skills(project: Path) -> Iterator[Claim]:

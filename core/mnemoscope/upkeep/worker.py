@@ -6,8 +6,10 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -15,7 +17,7 @@ from typing import Any
 
 from mnemoscope import logs
 from mnemoscope.errors import CancelledError, MnemoscopeError, UnavailableError
-from mnemoscope.progress import Progress
+from mnemoscope.progress import Progress, no_progress
 from mnemoscope.store import Store
 
 _REPORT_EVERY = 0.05
@@ -35,16 +37,39 @@ class Work:
 
 def run_in_process(work: Work, progress: Progress, cancel: threading.Event) -> Any:
     """Wait for the work's result, or raise its failure. Work that ignores `cancel` is ended."""
-    spawning = multiprocessing.get_context("spawn")
-    ours, theirs = spawning.Pipe()
-    process = spawning.Process(target=_serve, args=(work, theirs), name="mnemoscope worker", daemon=True)
+    with _started(multiprocessing.get_context("spawn"), _serve, work) as (process, pipe):
+        try:
+            return _follow(process, pipe, progress, cancel)
+        finally:
+            process.join(0 if cancel.is_set() else _CANCEL_PATIENCE)
+
+
+@contextmanager
+def errand(prepare: Callable[[], Callable[[Any], Any]]) -> Iterator[Callable[[Any], Callable[[], Any]]]:
+    """A process makes a function ready. The block may give it one argument, and gets a wait for the result.
+
+    It is forked where that is usual, which takes no time, so the caller must have no threads yet.
+    """
+    with _started(multiprocessing.get_context(), _serve_errand, prepare) as (process, pipe):
+
+        def give(argument: Any) -> Callable[[], Any]:
+            with suppress(OSError):  # the wait tells why it has ended
+                pipe.send(argument)
+            return partial(_follow, process, pipe, no_progress, threading.Event())
+
+        yield give
+
+
+@contextmanager
+def _started(context: Any, serve: Callable[..., None], job: Any) -> Iterator[tuple[BaseProcess, Connection]]:
+    ours, theirs = context.Pipe()
+    process = context.Process(target=serve, args=(job, theirs), name="mnemoscope worker", daemon=True)
     with ours:
         with theirs:
             process.start()
         try:
-            return _follow(process, ours, progress, cancel)
+            yield process, ours
         finally:
-            process.join(0 if cancel.is_set() else _CANCEL_PATIENCE)
             process.kill()
             process.join()
             process.close()
@@ -86,8 +111,17 @@ def _serve(work: Work, pipe: Connection) -> None:
     become_worker()
     if hasattr(os, "nice"):
         os.nice(5)
+    _send_outcome(pipe, lambda: _do(work, _reporter(pipe)))
+
+
+def _serve_errand(prepare: Callable[[], Callable[[Any], Any]], pipe: Connection) -> None:
+    become_worker()
+    _send_outcome(pipe, lambda: prepare()(pipe.recv()))
+
+
+def _send_outcome(pipe: Connection, work: Callable[[], Any]) -> None:
     try:
-        pipe.send(("result", _do(work, _reporter(pipe))))
+        pipe.send(("result", work()))
     except MnemoscopeError as error:
         pipe.send(("failure", error))
     except Exception as error:

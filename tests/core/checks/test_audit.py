@@ -1,8 +1,6 @@
 import json
-import multiprocessing.synchronize
 import os
 import shutil
-from unittest.mock import Mock
 
 import pytest
 
@@ -285,13 +283,6 @@ def test_the_command_prints_places_fails_on_request_and_makes_no_store(shop, tmp
     assert not (tmp_path / "unused.db").exists()
     with pytest.raises(NotFoundError, match="no folder"):
         Memory.audit(tmp_path / "deleted")
-
-
-def test_where_no_second_process_can_be_had_the_findings_are_the_same(shop, monkeypatch):
-    shop.commit({"docs/pricing.md": None})
-    monkeypatch.setattr(multiprocessing.synchronize.SemLock, "__init__", Mock(side_effect=PermissionError))
-    [finding] = Memory.audit(shop.root, parallel=True)
-    assert [finding] == Memory.audit(shop.root)
 
 
 def test_findings_in_the_documents_come_too(command, tmp_path):

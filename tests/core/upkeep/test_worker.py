@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -5,11 +6,12 @@ import sys
 import threading
 import time
 
+import psutil
 import pytest
 
 from mnemoscope.errors import CancelledError, MnemoscopeError, UnavailableError
 from mnemoscope.progress import no_progress
-from mnemoscope.upkeep.worker import Work, run_in_process
+from mnemoscope.upkeep.worker import Work, errand, run_in_process
 from tests import work_samples
 
 
@@ -46,3 +48,24 @@ def test_a_worker_does_not_outlive_its_parent():
         started = time.monotonic()
         parent.stdout.read()  # the pipe closes when the last process that inherited it has ended
     assert time.monotonic() - started < work_samples.HANG_SECONDS / 2
+
+
+forks_among_threads = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+
+
+@forks_among_threads
+def test_an_errand_gives_its_result_or_its_failure():
+    with errand(work_samples.measuring) as give:
+        assert give("x" * 1_000_000)() == 1_000_000
+    with errand(work_samples.unprepared) as give, pytest.raises(UnavailableError, match="too long"):
+        give("x" * 1_000_000)()
+
+
+@forks_among_threads
+def test_an_errand_that_is_left_is_ended():
+    others = set(multiprocessing.active_children())
+    with errand(work_samples.sleeping) as give:
+        give(3600)
+        [worker] = set(multiprocessing.active_children()) - others
+        pid = worker.pid
+    assert not psutil.pid_exists(pid)
