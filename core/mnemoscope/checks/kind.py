@@ -7,6 +7,7 @@ have `mentions`, each a memory's id, the stale words and their offset in its sta
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from mnemoscope.checks.claims import claims_of
@@ -111,8 +112,14 @@ def corrected(statement: str, corrections: Iterable[tuple[str, str]]) -> str:
 def changed_lines(statement: str, mended: str, stale: Collection[str]) -> tuple[str, str]:
     """The lines in question, of a statement that may be a whole file, and what would replace them."""
     old, new = statement.split("\n"), mended.split("\n")
-    going = [line for line in old if line not in new or any(words in line for words in stale)]
-    added = [line for line in new if line not in old]
+    changes = [each for each in SequenceMatcher(None, old, new, False).get_opcodes() if each[0] != "equal"]
+    changed = {place for _, first, last, _, _ in changes for place in range(first, last)}
+    going = [
+        line for place, line in enumerate(old) if place in changed or any(each in line for each in stale)
+    ]
+    added = [line for *_, first, last in changes for line in new[first:last]]
+    if set(going) & set(added):  # lines were moved, which shows only among the others
+        going, added = old, new
     return "\n".join(map(str.strip, going or old)), "\n".join(map(str.strip, added))
 
 

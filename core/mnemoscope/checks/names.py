@@ -71,7 +71,8 @@ class Code:
         self._unknown = set(foreseen)
         for text in self._unknown if changed is not None else ():
             if (known := memo.last(_TOPIC, text)) is not None:
-                self._holders[text] = [path for path in known if path not in (changed or ())]
+                kept = (path for path in known if path in tree.files or path == _AND_MORE)
+                self._holders[text] = [path for path in kept if path not in (changed or ())]
         self._search(tree.files.intersection(changed or ()), self._holders)
         self._unknown -= {text for text, paths in self._holders.items() if paths != [_AND_MORE]}
 

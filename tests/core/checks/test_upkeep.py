@@ -4,7 +4,7 @@ from unittest.mock import Mock
 import pytest
 
 from mnemoscope import InvalidInputError, Memory, UnavailableError, git
-from mnemoscope.checks import names, upkeep
+from mnemoscope.checks import kind, names, upkeep
 from mnemoscope.progress import no_progress
 from mnemoscope.safety import doctor
 from mnemoscope.store import journal
@@ -92,6 +92,17 @@ def test_a_name_follows_each_commit_from_file_to_file_until_it_is_gone(store, me
     last = shop.commit({"src/sums.py": None})
     check(store)
     assert last[:8] in memory.explain(fact(memory, "adds up").id).reasons["repository"]
+
+
+def test_a_file_that_was_never_committed_confirms_nothing_once_it_is_gone(store, tmp_path):
+    (shop := Checkout(tmp_path / "shop")).commit({})
+    shop.write(CODE | {"CLAUDE.md": NOTES})
+    (memory := Memory(store)).sources.import_paths(shop.root / "CLAUDE.md")
+    check(store)
+    assert fact(memory, "adds up").check == "confirmed"
+    shop.commit({"src/cart/taxes.py": None})
+    check(store)
+    assert fact(memory, "adds up").check == "unchecked"
 
 
 def test_after_a_commit_only_what_it_changed_is_read(store, memory, shop, monkeypatch):
@@ -270,3 +281,11 @@ def test_a_links_label_is_corrected_with_its_target(store, shop):
     check(store)
     memory.review.approve(memory.review.list(kind="stale")[0].id)
     assert fact(memory, "Read").statement == "Read [src/shop/basket.py](../src/shop/basket.py)."
+
+
+@pytest.mark.parametrize(
+    ("mended", "shown"),
+    [("a\nc\nb", ("a\nb\nc", "a\nc\nb")), ("a\nb\na", ("c", "a")), ("a\nc", ("b", ""))],
+)
+def test_a_correction_is_shown_by_the_lines_that_it_changes(mended, shown):
+    assert kind.changed_lines("a\nb\nc", mended, ()) == shown
