@@ -144,3 +144,19 @@ def test_a_projects_skill_that_lists_its_tools_in_brackets_can_be_updated(store,
     [item_id] = answer(store, brief, written(brief, text := f"{text}3. Check the registry.\n")).proposed
     queue.decide(store, item_id, Answer("approve"))
     assert file.read_text() == text
+
+
+@pytest.mark.parametrize("first", ["waits", "approve", "reject"])
+def test_a_new_skill_and_an_update_for_one_routine_stay_apart(store, project, brief, first):
+    own, folder = SKILL.replace("publish-sdk", "audit-sdk"), project / ".claude" / "skills"
+    import_paths(store, [saved(folder / "audit-sdk" / "SKILL.md", own)])
+    [new] = answer(store, brief, written(brief)).proposed
+    if first != "waits":
+        queue.decide(store, new, Answer(first, folders=[folder]))
+    [update] = answer(store, brief, written(brief, own := f"{own}3. Count the files.\n")).proposed
+    if first == "waits":
+        queue.decide(store, new, Answer("approve", folders=[folder]))
+    if first == "reject":
+        assert "rejected" in refusal(store, brief, written(brief))
+    queue.decide(store, update, Answer("approve"))
+    assert {each.read_text() for each in folder.glob("*/SKILL.md")} == {own, *[SKILL] * (first != "reject")}

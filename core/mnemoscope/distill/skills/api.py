@@ -56,7 +56,7 @@ def propose_skill(
     if base and base.is_imported and base.name != skill.name:
         # It may share no more than commands with the person's own, which an update would overwrite.
         about["note"] = f"{about.get('note', '')} It may overlap your skill {base.name}.".strip()
-        base, lineage = None, None if lineage and lineage.imported else lineage
+        base = None
     identity = lineage.id if lineage else digest(scope, skill.name)
     about |= {
         "routine": identity,

@@ -54,14 +54,23 @@ class Shelf:
         self._erased = erased_evidence(store)
 
     def lineage_of(self, footprint: Footprint, calls: Collection[str], name: str = "") -> Lineage | None:
-        """By its name, its steps or the calls that it came from. One that was decided goes first."""
+        """By its name, its steps or the calls that it came from. One that was decided goes first.
+
+        For a skill that comes with a name, only that name joins it with one of the person's own.
+        """
+        is_imported = any(each.name == name for each in self._history.skills)
+        among = [
+            each
+            for each in self.lineages
+            if not name or each.name == name or not (is_imported or each.imported)
+        ]
         scores = [
             (bool(name) and each.name == name, bool(each.decided), each.likeness(footprint), -place)
-            for place, each in enumerate(self.lineages)
+            for place, each in enumerate(among)
         ]
         alike = [
             (score, each)
-            for score, each in zip(scores, self.lineages, strict=True)
+            for score, each in zip(scores, among, strict=True)
             if score[0] or score[2] or any(_is_same_evidence(calls, item.memory_ids) for item in each.decided)
         ]
         return max(alike, key=lambda pair: pair[0])[1] if alike else None
