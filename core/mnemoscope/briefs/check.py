@@ -9,7 +9,7 @@ from mnemoscope.briefs import knowledge, stale
 from mnemoscope.briefs.citations import Citation
 from mnemoscope.briefs.material import Piece, batches, fitting, shortened, size
 from mnemoscope.briefs.related import closest
-from mnemoscope.briefs.suggestions import Suggestion
+from mnemoscope.briefs.suggestions import MISPLACED, Suggestion
 from mnemoscope.briefs.task import Task
 from mnemoscope.curation.proposals import Proposal
 from mnemoscope.detectors.contradictions import contradiction_proposal
@@ -122,6 +122,8 @@ class CheckTask(Task):
             )
         if not proofs:
             raise InvalidInputError("Also cite the `file` of the project that disproves it, with a `quote`.")
+        if any(each.should_be is not None for each in proofs):
+            raise InvalidInputError(MISPLACED)
         [fact], wrong = facts, [each for each in suggestion.citations if each not in proofs]
         if any(each.should_be is not None for each in wrong) and not suggestion.correction:
             new = stale.mended(fact.statement, wrong)

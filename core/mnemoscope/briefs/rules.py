@@ -19,7 +19,7 @@ from mnemoscope.language.orders import resembles
 from mnemoscope.review import queue
 from mnemoscope.review.items import Item
 from mnemoscope.store import Store, memories
-from mnemoscope.store.bodies import text_in
+from mnemoscope.store.bodies import text_in, texts_in
 from mnemoscope.store.changes import changing
 from mnemoscope.text import digest, normalised, one_line
 from mnemoscope.times import to_iso
@@ -108,6 +108,9 @@ class RulesTask(Task):
             raise InvalidInputError("Quote the person's own words in a prompt, not the brackets or a file.")
         named = {piece.text for piece, _ in suggestion.cited("k")}
         amended = [item for item in self._earlier() if item.state == "pending" and shown(item) in named]
+        # One on another subject was cited only as background.
+        amended = [item for item in amended if prompts.telling(text) & prompts.telling(_rule_of(item))]
+        replaced = list(dict.fromkeys(one for item in amended for one in _wordings_of(item) if one != text))
         self._check_is_new(text, said, amended)
         said = list(dict.fromkeys([*said, *(each for item in amended for each in self._sayings_of(item))]))
         cited = [*(each.memory_ids for each in said), *(item.memory_ids for item in amended)]
@@ -116,7 +119,8 @@ class RulesTask(Task):
         reason = f"A model read this rule in what you typed. {warning}".strip()
         # Only the person's words are a rule's evidence.
         suggestion = replace(suggestion, citations=[each.citation for each in said])
-        payload = {"text": text, "sentence": said[0].sentence, "reason": reason} | suggestion.credit
+        reason += "".join(f" It takes the place of “{each}”" for each in replaced[:1])
+        payload = {"text": text, "sentence": said[0].sentence, "reason": reason, "replaces": replaced}
         sayings = dict.fromkeys(
             f"Said on {memories.get(self.store, each.memory_ids[0]).at[:10]}:\n{quoted(each.sentence)}"
             for each in said
@@ -128,7 +132,7 @@ class RulesTask(Task):
             "\n\n".join([reason, f"To remember:\n{quoted(text)}", *sayings]),
             ids,
             self.scope,
-            payload,
+            payload | suggestion.credit,
             holds_while=ids[:1],
             weight=len(ids),
         )
@@ -148,7 +152,10 @@ class RulesTask(Task):
         message_ids, quotes = {one for each in said for one in each.memory_ids}, [each.quote for each in said]
         for item in (each for each in self._earlier() if each not in amended):
             rule = _rule_of(item)
-            is_same = resembles(text, rule) or resembles(rule, text) or normalised(text) == normalised(rule)
+            is_same = any(
+                resembles(text, each) or resembles(each, text) or normalised(text) == normalised(each)
+                for each in _wordings_of(item)
+            )
             # However a rejected rule is reworded, it rests on the same words of the same message.
             if item.choice == "reject" and (
                 is_same or (message_ids & set(item.memory_ids) and _overlaps(item, quotes))
@@ -174,6 +181,10 @@ def proposed_rules(store: Store, scope: str) -> list[Item]:
 
 def _rule_of(item: Item) -> str:
     return text_in(item.payload, "text") or item.title
+
+
+def _wordings_of(item: Item) -> list[str]:
+    return [_rule_of(item), *texts_in(item.payload, "replaces")]
 
 
 def shown(item: Item) -> str:

@@ -16,6 +16,7 @@ from mnemoscope.store import Store
 from mnemoscope.text import one_line, storable
 
 MOST_PROPOSALS = 50
+MISPLACED = "`should_be` belongs in the evidence, beside the quotation from the fact that it mends."
 
 _MOST_EVIDENCE = 200
 _LONGEST_TEXT = 20_000
@@ -90,6 +91,8 @@ def read(
         raise InvalidInputError(f"In this brief, `kind` must be {' or '.join(kinds)}.")
     if not (text := _words(given, "text", _LONGEST_TEXT)):
         raise InvalidInputError("The proposal has no `text`.")
+    if given.get("should_be"):
+        raise InvalidInputError(MISPLACED)
     evidence = given.get("evidence")
     if not isinstance(evidence, list) or not 0 < len(evidence) <= _MOST_EVIDENCE:
         raise InvalidInputError(f"`evidence` must list from 1 to {_MOST_EVIDENCE} quotations.")

@@ -175,3 +175,12 @@ def test_a_few_words_of_a_long_block_can_be_mended_but_the_block_not_be_removed_
     assert "Corrected:\n    serve --port 9090\n    halt\n" in item.preview
     queue.decide(store, item_id, Answer("approve"))
     assert memories.get(store, fact).statement == block.replace("8080", "9090").replace("stop --now", "halt")
+
+
+def test_a_misplaced_mending_is_not_taken_for_a_removal(store, brief):
+    wrong, mending = citing(brief, "24 hours"), {"should_be": "12 hours"}
+    for given in (
+        proposal("stale", "No.", wrong, PROOF | mending),
+        proposal("stale", "No.", wrong, PROOF) | mending,
+    ):
+        assert "belongs in the evidence" in refusal(store, brief, given)

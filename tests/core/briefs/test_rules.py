@@ -271,3 +271,16 @@ def test_a_waiting_rule_that_is_cited_is_replaced_and_keeps_its_evidence(store, 
     assert SAID in item.preview
     answer(store, brief, amended)
     assert [each.preview for each in queue.pending(store, "fact")] == [item.preview]
+
+
+def test_only_a_rule_on_its_subject_replaces_one_and_that_does_not_come_back(store, shop, brief):
+    answer(store, first := brief, original := proposal("fact", RULE, citing(brief, "editing the generated")))
+    converse(store, shop, "s2", "changelog in French please", "run make gen for that", day=2)
+    brief = brief_of(store, shop, "rules")
+    waiting = citing(brief, "Never edit")
+    answer(store, brief, proposal("fact", "Write the changelog in French.", citing(brief, "French"), waiting))
+    assert len(queue.pending(store, "fact")) == 2
+    better = proposal("fact", "Run `make gen` to change the client.", citing(brief, "make gen"), waiting)
+    [item_id] = answer(store, brief, better).updated
+    assert f"It takes the place of “{RULE}”" in queue.get(store, item_id).preview
+    assert "already waits" in refusal(store, first, original)
