@@ -4,8 +4,8 @@
 
 The repository is generated in FOLDER, and kept for the next run. Files have 3 KB, and a commit changes three.
 CLAUDE.md grows over 100 commits. A fact names a path and a function, and every fifth a library's name too;
-the files of one in ten are later deleted or moved. Each check runs in a process of its own, and its time is
-the CPU's, with git's. Memory is sampled, on Linux.
+the files of one in ten are later deleted or moved. Each check runs in a process of its own. CPU time
+and memory, which is sampled on Linux, include git's.
 """
 
 import argparse
@@ -88,7 +88,7 @@ def check(path: Path) -> None:
         before = os.times()
         counts = upkeep.run(store, no_progress).counts
         seconds, passed = sum(os.times()[:4]) - sum(before[:4]), os.times().elapsed - before.elapsed
-        print(f"{seconds:.2f} s ({passed:.1f} elapsed), {dict(counts)}", end=", ")
+        print(f"{passed:.2f} s ({seconds:.2f} s of CPU), {dict(counts)}", end=", ")
 
 
 def megabytes(process: psutil.Process) -> float:

@@ -6,7 +6,7 @@ import posixpath
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from itertools import accumulate, islice
 from pathlib import Path
@@ -63,8 +63,8 @@ class Checkout:
     @cached_property
     def unmerged(self) -> Tree:
         """The files on the disk that `main` lacks, or that may differ from its own."""
-        altered = (path for path, is_same in self._as_committed.items() if not is_same)
-        return Tree([*(self._listed() or ()), *altered] if self.blobs else [], self._read_on_disk)
+        on_disk = self._as_committed if self.blobs else {}
+        return Tree((path for path, is_same in on_disk.items() if not is_same), self._read_on_disk)
 
     def telltales(self) -> list[Path]:
         """The files that a commit, a fetch, a switch of branches or an `add` touches."""
@@ -118,20 +118,21 @@ class Checkout:
 
     @cached_property
     def _as_committed(self) -> dict[str, bool]:
-        """For each tracked file on the disk, whether it is the default branch's.
+        """For each file on the disk that git does not ignore, whether it is the default branch's."""
+        with ThreadPoolExecutor(1) as aside:
+            untracked = aside.submit(self._listed)
+            return dict(self._tracked()) | dict.fromkeys(untracked.result() or (), False)
 
-        The times and sizes in git's index tell, where `git status` would run the checkout's filters.
-        """
-        found = {}
-        for entry in _INDEXED.finditer(self.ask("ls-files", "-z", "--stage", "--debug") or ""):
-            blob, path, seconds, nanoseconds, size = entry.groups("0")
-            with suppress(OSError):
+    def _tracked(self) -> Iterator[tuple[str, bool]]:
+        """The times and sizes in git's index tell, where `git status` would run the checkout's filters."""
+        listed = self.ask("ls-files", "-z", "--stage", "--debug") or ""
+        for blob, path, seconds, nanoseconds, size in _INDEXED.findall(listed):
+            try:
                 status = os.lstat(f"{self._top}/{path}")
-                indexed = int(seconds) * 10**9 + int(nanoseconds), int(size)
-                found[path] = (status.st_mtime_ns, status.st_size) == indexed and blob in self.blobs.get(
-                    path, ()
-                )
-        return found
+            except OSError:
+                continue
+            is_unaltered = f"{status.st_mtime_ns} {status.st_size}" == f"{seconds}{nanoseconds:0>9} {size}"
+            yield path, is_unaltered and blob in self.blobs.get(path, ())
 
     def _is_behind_link(self, path: str) -> bool:
         steps = accumulate(path.split("/"), "{}/{}".format)

@@ -9,6 +9,7 @@ from mnemoscope.checks.items import StaleItems
 from mnemoscope.checks.judging import judge
 from mnemoscope.checks.lines import Lines
 from mnemoscope.checks.memo import Memo
+from mnemoscope.collector import collecting_rarely
 from mnemoscope.store import Store, checkable, memories
 from mnemoscope.store.changes import changing
 from mnemoscope.text import digest
@@ -16,6 +17,7 @@ from mnemoscope.text import digest
 _PER_TRANSACTION = 100
 
 
+@collecting_rarely()
 def check(store: Store, scope: str, checkout: Checkout) -> Counter[str]:
     """Counts the memories whose check has changed, and the new items."""
     memo = Memo(store.folder("cache") / "checks" / f"{digest(scope)}.json")

@@ -1,6 +1,7 @@
 """A project's files at one moment, and the paths, tasks and packages that they give it."""
 
 import posixpath
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -37,9 +38,11 @@ class Tree:
     def ending_in(self, end: str) -> list[str]:
         """The paths that end so. A module may be named without its extension."""
         name = posixpath.basename(end)
-        whole = [path for path in self.named(name) if ends_with(path, end)]
-        modules = (path for path in self._by_stem.get(name, []) if ends_with(stem_of(path), end))
-        return whole or list(modules)
+        if whole := [path for path in self.named(name) if ends_with(path, end)]:
+            return whole
+        names = self._names  # in which "name.x" sorts between "name." and "name/"
+        extended = names[bisect_left(names, f"{name}.") : bisect_left(names, f"{name}/")]
+        return [path for each in extended for path in self.named(each) if ends_with(stem_of(path), end)]
 
     @cached_property
     def runner_files(self) -> Mapping[str, Mapping[str, str]]:
@@ -71,11 +74,8 @@ class Tree:
         return found
 
     @cached_property
-    def _by_stem(self) -> Mapping[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
-        for name, paths in self._by_name.items():
-            found[name.rpartition(".")[0] or name] += paths  # `stem_of`, in a fifth of the time
-        return found
+    def _names(self) -> list[str]:
+        return sorted(self._by_name)
 
 
 def ends_with(path: str, end: str) -> bool:

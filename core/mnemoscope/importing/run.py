@@ -1,6 +1,5 @@
 """One pass over some files: each is detected, read, and its items sent where they belong."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
+from mnemoscope.collector import collecting_rarely
 from mnemoscope.curation.statements import clean
 from mnemoscope.errors import InvalidInputError, UnavailableError
 from mnemoscope.importing import bookmarks, formats
@@ -30,7 +30,6 @@ from mnemoscope.values import TIER_OF, Statement
 _ITEMS_PER_PROGRESS = 256
 _FILES_PER_TRANSACTION = 500
 _MOST_WARNINGS = 20
-_OBJECTS_PER_COLLECTION = 100_000
 
 
 @contextmanager
@@ -41,20 +40,6 @@ def naming_failures(name: Path | str) -> Iterator[None]:
         raise InvalidInputError(f"Cannot import {name}. {error}") from error
     except OSError as error:
         raise UnavailableError(f"Cannot read {name}: {error.strerror or error}.") from error
-
-
-@contextmanager
-def _collecting_rarely() -> Iterator[None]:
-    """A batch holds thousands of objects and no cycle, and the collector would walk it again and again."""
-    usual = gc.get_threshold()
-    if 0 < usual[0] < _OBJECTS_PER_COLLECTION:  # not while another thread's import has raised it
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
-        try:
-            yield
-        finally:
-            gc.set_threshold(*usual)
-    else:
-        yield
 
 
 class ImportRun:
@@ -72,7 +57,7 @@ class ImportRun:
         sized = [(each, _size(each.path)) for each in found]
         self._total = sum(size for _, size in sized)
         first, rest = ([pair for pair in sized if pair[0].is_memory_file == early] for early in (True, False))
-        with _collecting_rarely(), checkpointing_aside(self._target.store):
+        with collecting_rarely(), checkpointing_aside(self._target.store):
             self._read_all(first)
             if between and first and rest:
                 self._commit()
