@@ -100,7 +100,7 @@ class LinePane(QWidget):
             if finding.sort == "fact":
                 parts.append(label(one_line(finding.reason, 300), "caption", wrap=True))
         if author := item.payload.get("author"):
-            parts.append(label(f"Proposed by {author}", "caption", wrap=True))
+            parts.append(label(f"{author} proposed this", "caption", wrap=True))
         if mending and mending.after:
             parts.append(_compared("It could say", "good", mending.after, mending.before))
         elif mending and any(each.corrected_lines for each in finding.mendings):

@@ -10,7 +10,7 @@ from mnemoscope.browse.captions import unmarked
 from mnemoscope.checks.kind import Affected, affected
 from mnemoscope.review.items import Answer, Item
 from mnemoscope.text import counted, one_line
-from mnemoscope.word_diff import Stretch
+from mnemoscope.word_diff import Stretch, word_runs
 from mnemoscope_gui.context import Context
 from mnemoscope_gui.pages.inbox.views.base import Choice, ItemView
 from mnemoscope_gui.theme import XS, M
@@ -103,8 +103,14 @@ class StaleView(ItemView):
         show = button("Show", partial(self.context.go_to, "memories", memory_id=record.id), "link")
         show.setAccessibleName(f"Show in Memories: {one_line(record.statement)}")
         before, after = of.changed_lines()
-        sides = [_marked("It says", before, of.stale, "bad")]
-        sides += [_marked("It could say", after, of.successors, "good")] if after else []
+        if of.stale:
+            old, new = _marking(before, of.stale), _marking(after, of.successors)
+        else:  # a model's correction names no words
+            old, new = (
+                word_runs(unmarked(before), unmarked(after or before)),
+                word_runs(unmarked(after), unmarked(before)),
+            )
+        sides = [_side("It says", old, "bad")] + ([_side("It could say", new, "good")] if after else [])
         notes = [label("Correcting removes this entry.", "caption")] * (
             of.corrected != record.statement and not after
         )
@@ -113,13 +119,13 @@ class StaleView(ItemView):
         return card(row((where, 1), *own, show), *sides, *notes, gap=XS)
 
 
-def _marked(name: str, text: str, words: Sequence[str], tone: str) -> WordDiffView:
+def _side(name: str, runs: Sequence[Stretch], tone: str) -> WordDiffView:
     view = WordDiffView(name, tone, most_lines=6)
-    pattern = "|".join(map(re.escape, sorted(filter(str.strip, words), key=len, reverse=True))) or "(?!)"
-    view.show_runs(
-        [
-            Stretch(part, bool(place % 2))
-            for place, part in enumerate(re.split(f"({pattern})", unmarked(text)))
-        ]
-    )
+    view.show_runs(runs)
     return view
+
+
+def _marking(text: str, words: Sequence[str]) -> list[Stretch]:
+    pattern = "|".join(map(re.escape, sorted(filter(str.strip, words), key=len, reverse=True))) or "(?!)"
+    parts = re.split(f"({pattern})", unmarked(text))
+    return [Stretch(part, bool(place % 2)) for place, part in enumerate(parts)]
