@@ -11,6 +11,8 @@ from mnemoscope.briefs.retelling import retold
 from mnemoscope.briefs.rules import proposed_rules, shown
 from mnemoscope.briefs.suggestions import Suggestion
 from mnemoscope.briefs.task import Task
+from mnemoscope.checks.checkout import Checkout
+from mnemoscope.checks.runners import task_run_by
 from mnemoscope.curation.screening import reason_to_hold
 from mnemoscope.distill.history.instructions import keys_in
 from mnemoscope.distill.skills import api
@@ -112,12 +114,16 @@ class SkillTask(Task):
         return api.propose_skill(self.store, self.scope, text, suggestion.memory_ids, routine, payload)
 
     def _is_written(self, command: str) -> bool:
-        """Whether the project names it, as far as its first placeholder."""
+        """Whether the project has it as a task, or names it as far as its first placeholder."""
         start = " ".join(takewhile(lambda word: "<" not in word, command.split())) or command
         if any(start in fact.text and fact.places for fact in knowledge.facts_of(self.store, self.scope)):
             return True
-        folder = scopes.folder_of(self.scope)
-        return bool(folder and git.ask(folder, "grep", "-I", "-l", "-F", "-e", start))
+        if (folder := scopes.folder_of(self.scope)) is None:
+            return False
+        task = task_run_by(command.split())
+        if task and ("task", task.name) in Checkout(folder).main.declared:
+            return True
+        return bool(git.ask(folder, "grep", "-I", "-l", "-F", "-e", start))
 
     def _waiting(self) -> list[Item]:
         return queue.select(self.store, "kind = 'skill' AND state = 'pending' AND scope = ?", (self.scope,))

@@ -27,7 +27,7 @@ def ran(command, output="ok", **extras):
 
 @pytest.fixture
 def project(tmp_path):
-    Checkout(tmp_path / "sdk", {"RELEASING.md": "Then run `make announce`.\n"})
+    Checkout(tmp_path / "sdk", {"RELEASING.md": "Then run `make announce`.\n", "Makefile": "sign:\n\ttrue\n"})
     return tmp_path / "sdk"
 
 
@@ -68,7 +68,7 @@ def test_a_skill_is_written_only_once_it_is_approved(store, project, brief):
 
 
 def test_a_command_is_marked_unless_it_worked_or_a_file_of_the_project_names_it(store, brief):
-    text = f"{SKILL}3. Run `make announce`.\n4. Run `make wipe-registry`.\n"
+    text = f"{SKILL}3. Run `make sign`, then `make announce`.\n4. Run `make wipe-registry`.\n"
     [item_id] = answer(store, brief, written(brief, text)).proposed
     payload = queue.get(store, item_id).payload
     assert payload["unproven"] == ["make wipe-registry"]
