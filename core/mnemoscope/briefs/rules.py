@@ -110,22 +110,29 @@ class RulesTask(Task):
         amended = [item for item in self._earlier() if item.state == "pending" and shown(item) in named]
         # One on another subject was cited only as background.
         amended = [item for item in amended if prompts.telling(text) & prompts.telling(_rule_of(item))]
-        replaced = list(dict.fromkeys(one for item in amended for one in _wordings_of(item) if one != text))
         self._check_is_new(text, said, amended)
+        with changing(self.store, "", "system"):
+            for item in amended:
+                withdraw(self.store, item.id)
+            return self.raise_item(self._proposal(replace(suggestion, text=text), said, amended))
+
+    def _proposal(self, suggestion: Suggestion, said: Sequence[_Saying], amended: Sequence[Item]) -> Proposal:
+        text = suggestion.text
+        replaced = list(dict.fromkeys(one for item in amended for one in _wordings_of(item) if one != text))
         said = list(dict.fromkeys([*said, *(each for item in amended for each in self._sayings_of(item))]))
         cited = [*(each.memory_ids for each in said), *(item.memory_ids for item in amended)]
         ids = list(dict.fromkeys(memory for some in cited for memory in some))
         warning = reason_to_hold(text, Statement(text, source="agent"))
         reason = f"A model read this rule in what you typed. {warning}".strip()
+        reason += f" It takes the place of “{replaced[0]}”" if replaced else ""
         # Only the person's words are a rule's evidence.
         suggestion = replace(suggestion, citations=[each.citation for each in said])
-        reason += "".join(f" It takes the place of “{each}”" for each in replaced[:1])
         payload = {"text": text, "sentence": said[0].sentence, "reason": reason, "replaces": replaced}
         sayings = dict.fromkeys(
             f"Said on {memories.get(self.store, each.memory_ids[0]).at[:10]}:\n{quoted(each.sentence)}"
             for each in said
         )
-        proposal = Proposal(
+        return Proposal(
             "fact",
             rule_identity(self.scope, text),
             one_line(text, 100),
@@ -136,10 +143,6 @@ class RulesTask(Task):
             holds_while=ids[:1],
             weight=len(ids),
         )
-        with changing(self.store, "", "system"):
-            for item in amended:
-                withdraw(self.store, item.id)
-            return self.raise_item(proposal)
 
     def _sayings_of(self, item: Item) -> list[_Saying]:
         quotes = objects_of(item.payload.get("quotes"))
