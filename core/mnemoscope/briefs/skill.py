@@ -13,6 +13,7 @@ from mnemoscope.briefs.suggestions import Suggestion
 from mnemoscope.briefs.task import Task
 from mnemoscope.checks.checkout import Checkout
 from mnemoscope.checks.runners import task_run_by
+from mnemoscope.checks.values import Key
 from mnemoscope.curation.screening import reason_to_hold
 from mnemoscope.distill.history.instructions import keys_in
 from mnemoscope.distill.skills import api
@@ -118,12 +119,15 @@ class SkillTask(Task):
         start = " ".join(takewhile(lambda word: "<" not in word, command.split())) or command
         if any(start in fact.text and fact.places for fact in knowledge.facts_of(self.store, self.scope)):
             return True
-        if (folder := scopes.folder_of(self.scope)) is None:
-            return False
-        task = task_run_by(command.split())
-        if task and ("task", task.name) in Checkout(folder).main.declared:
+        if (task := task_run_by(command.split())) and ("task", task.name) in self._declared:
             return True
-        return bool(git.ask(folder, "grep", "-I", "-l", "-F", "-e", start))
+        folder = scopes.folder_of(self.scope)
+        return bool(folder and git.ask(folder, "grep", "-I", "-l", "-F", "-e", start))
+
+    @cached_property
+    def _declared(self) -> set[Key]:
+        folder = scopes.folder_of(self.scope)
+        return Checkout(folder).main.declared if folder else set()
 
     def _waiting(self) -> list[Item]:
         return queue.select(self.store, "kind = 'skill' AND state = 'pending' AND scope = ?", (self.scope,))

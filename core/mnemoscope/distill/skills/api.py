@@ -43,9 +43,9 @@ def propose_skill(
     routine: Routine | None = None,
     payload: Mapping[str, Any] | None = None,
 ) -> str:
-    """Queue a SKILL.md, as an update if one has its name or was approved for its routine. Gives its item.
+    """Queue a SKILL.md, as an update if one has its name or was approved for its routine.
 
-    Raises InvalidInputError with a reason that its writer can act on.
+    Gives the item's id. Raises InvalidInputError with a reason that its writer can act on.
     """
     skill = document.parse(text)
     steps = [step for line in command_lines(text) for step in shell_steps(line)]
